@@ -1,0 +1,102 @@
+//! Numbered lines from a reader, in bounded memory.
+
+use std::io::{self, Read};
+
+const BLOCK: usize = 128 << 10;
+
+/// One line of the input.
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// Counted from 1.
+    pub number: u64,
+    /// Without its `\n`, but with a `\r` before that. At most [`Lines::LONGEST`] bytes.
+    pub text: &'a [u8],
+    /// Whether the line goes on past `text`. A view that shows or filters it must say so.
+    pub clipped: bool,
+}
+
+/// Splits a reader into lines. It does its own buffering.
+pub struct Lines<R> {
+    reader: R,
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    number: u64,
+    /// The rest of a clipped line is still to be passed over.
+    skipping: bool,
+}
+
+impl<R: Read> Lines<R> {
+    /// How much of one line is kept.
+    pub const LONGEST: usize = 16 << 20;
+
+    pub fn new(reader: R) -> Self {
+        Self { reader, buffer: vec![0; BLOCK], start: 0, end: 0, number: 0, skipping: false }
+    }
+
+    /// The next line, or `None` at the end. A last line needs no newline.
+    #[inline]
+    pub fn next_line(&mut self) -> io::Result<Option<Line<'_>>> {
+        let mut searched = 0;
+        loop {
+            let unread = &self.buffer[self.start..self.end];
+            let newline = memchr::memchr(b'\n', &unread[searched..]).map(|at| searched + at);
+            match newline {
+                Some(at) if self.skipping => {
+                    self.start += at + 1;
+                    self.skipping = false;
+                    searched = 0;
+                    continue;
+                }
+                Some(at) => return Ok(Some(self.take(at, at + 1))),
+                None if self.skipping => self.start = self.end,
+                None if unread.len() > Self::LONGEST => {
+                    self.skipping = true;
+                    return Ok(Some(self.take(Self::LONGEST, Self::LONGEST)));
+                }
+                None => searched = unread.len(),
+            }
+            if self.refill()? == 0 {
+                return Ok((searched > 0).then(|| self.take(searched, searched)));
+            }
+        }
+    }
+
+    fn take(&mut self, length: usize, advance: usize) -> Line<'_> {
+        let text = &self.buffer[self.start..self.start + length];
+        self.start += advance;
+        self.number += 1;
+        Line { number: self.number, text, clipped: self.skipping }
+    }
+
+    fn refill(&mut self) -> io::Result<usize> {
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            self.end -= self.start;
+            self.start = 0;
+        }
+        if self.end == self.buffer.len() {
+            self.buffer.resize((self.end * 2).min(Self::LONGEST + 1), 0);
+        }
+        let read = self.reader.read(&mut self.buffer[self.end..])?;
+        self.end += read;
+        Ok(read)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_past_the_limit_is_clipped_and_the_next_keeps_its_number() {
+        let longest = Lines::<&[u8]>::LONGEST;
+        let input = [b"a\r\n\n", &vec![b'x'; longest + 500_000][..], b"\nlast"].concat();
+        let mut lines = Lines::new(&input[..]);
+        let mut seen = Vec::new();
+        while let Some(line) = lines.next_line().unwrap() {
+            seen.push((line.number, line.text.len(), line.clipped));
+        }
+        assert_eq!(seen, [(1, 2, false), (2, 0, false), (3, longest, true), (4, 4, false)]);
+    }
+}
