@@ -1,0 +1,203 @@
+//! Splits a line into words, values and marks. This is where "variable part" is defined.
+
+use crate::names;
+
+/// What a piece of a line is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// A word with no digit, taken to belong to the message.
+    Word,
+    /// A name with a number or two in it, such as `node7` or `test_utf8`.
+    Numbered,
+    /// A number, id, address, path, month, weekday or unit.
+    Value,
+    /// A number that tells how things went: an HTTP status or a numeric level.
+    Code,
+    /// One byte of punctuation.
+    Mark,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece<'a> {
+    pub kind: Kind,
+    pub text: &'a [u8],
+    /// Where `text` starts in the line.
+    pub start: usize,
+}
+
+impl Piece<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+}
+
+const LETTER: u8 = 1;
+const DIGIT: u8 = 2;
+const SLASH: u8 = 4;
+const DOT: u8 = 8;
+/// Holds the parts of a name together.
+const JOINER: u8 = 16;
+
+static CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        classes[byte] = match byte as u8 {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.. => LETTER,
+            b'0'..=b'9' => DIGIT,
+            b'/' | b'\\' => SLASH,
+            b'.' => DOT,
+            b'-' | b'+' | b'@' | b'$' | b'%' | b'#' | b'~' => JOINER,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+fn class(byte: u8) -> u8 {
+    CLASSES[usize::from(byte)]
+}
+
+/// The pieces of a line, without its white space and colour codes.
+pub(crate) struct Pieces<'a> {
+    line: &'a [u8],
+    at: usize,
+    after_value: bool,
+}
+
+impl<'a> Pieces<'a> {
+    pub fn new(line: &'a [u8]) -> Self {
+        Self { line, at: 0, after_value: false }
+    }
+
+    fn word(&mut self) -> Piece<'a> {
+        let (line, start) = (self.line, self.at);
+        let mut end = start;
+        let mut classes = 0;
+        while let Some(found @ 1..) = line.get(end).map(|&byte| class(byte)) {
+            classes |= found;
+            end += 1;
+        }
+        // A full stop or a dash after a word is punctuation.
+        while class(line[end - 1]) & (DOT | JOINER) != 0 {
+            end -= 1;
+        }
+        if classes & SLASH != 0 && line.get(end) == Some(&b'?') {
+            let query = line[end..].iter().take_while(|&&byte| byte > b' ' && byte != b'"');
+            end += query.count();
+        }
+        let text = &line[start..end];
+        let kind = if classes & DIGIT != 0 && text.len() <= 3 && starts_code(line, start) {
+            Kind::Code
+        } else if self.is_value(text, classes, &line[end..]) {
+            Kind::Value
+        } else if classes & DIGIT != 0 {
+            Kind::Numbered
+        } else {
+            Kind::Word
+        };
+        self.at = end;
+        self.after_value = matches!(kind, Kind::Value | Kind::Numbered);
+        Piece { kind, text, start }
+    }
+
+    fn is_value(&self, word: &[u8], classes: u8, rest: &[u8]) -> bool {
+        if classes & SLASH != 0 || classes & DOT != 0 && is_file_or_host(word) {
+            return true;
+        }
+        if classes & DIGIT != 0 {
+            return word[0].is_ascii_digit() || is_id(word);
+        }
+        if word.iter().all(u8::is_ascii_hexdigit) {
+            // Short runs of the letters a to f are words, unless they sit inside an address.
+            let before = self.at.checked_sub(1).map(|at| self.line[at]);
+            let in_address = self.after_value && before == Some(b':')
+                || word.len() == 2 && matches!(rest, [b':', next, ..] if next.is_ascii_hexdigit());
+            if word.len() >= 8 || in_address {
+                return true;
+            }
+        }
+        self.after_value && names::is_unit(word) || names::is_calendar_word(word)
+    }
+}
+
+impl<'a> Iterator for Pieces<'a> {
+    type Item = Piece<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Piece<'a>> {
+        loop {
+            let start = self.at;
+            let byte = *self.line.get(start)?;
+            if class(byte) & (LETTER | DIGIT | SLASH) != 0 {
+                return Some(self.word());
+            }
+            self.at += colour_code_length(&self.line[start..]).max(1);
+            if byte > b' ' {
+                return Some(Piece { kind: Kind::Mark, text: &self.line[start..=start], start });
+            }
+        }
+    }
+}
+
+/// The length of the terminal control sequence that `text` starts with, or 0.
+#[inline]
+pub(crate) fn colour_code_length(text: &[u8]) -> usize {
+    let [0x1b, b'[', rest @ ..] = text else { return 0 };
+    let parameters = rest.iter().take_while(|byte| (b'0'..=b'?').contains(byte)).count();
+    2 + parameters + usize::from(rest.get(parameters).is_some_and(u8::is_ascii_alphabetic))
+}
+
+/// Whether the number at `at` stands where access logs and JSON logs put a status or a level.
+#[inline]
+pub(crate) fn starts_code(line: &[u8], at: usize) -> bool {
+    match &line[..at] {
+        [.., b'/', _, b'.', _, b'"', b' '] => true,
+        [key @ .., b'"', b':'] | [key @ .., b'"', b':', b' '] => {
+            key.ends_with(b"\"level") || key.ends_with(b"\"status")
+        }
+        _ => false,
+    }
+}
+
+/// The parts of a word that lie between its numbers. Letters a to f that touch a digit count as
+/// part of the number.
+pub(crate) fn stems(word: &[u8]) -> impl Iterator<Item = &[u8]> {
+    word.chunk_by(|a, b| a.is_ascii_hexdigit() == b.is_ascii_hexdigit())
+        .filter(|run| !run.iter().any(u8::is_ascii_digit))
+}
+
+fn is_id(word: &[u8]) -> bool {
+    let runs = word.chunk_by(|a, b| a.is_ascii_hexdigit() == b.is_ascii_hexdigit());
+    let numbers = runs.filter(|run| run.iter().any(u8::is_ascii_digit)).count();
+    numbers >= 3 || stems(word).next().is_none()
+}
+
+/// Extensions and top-level domains are short and in lower case, unlike the end of a class name.
+fn is_file_or_host(word: &[u8]) -> bool {
+    let ending = word.iter().rev().take_while(|byte| byte.is_ascii_lowercase()).count();
+    (1..=4).contains(&ending) && word[..word.len() - ending].ends_with(b".")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kind(line: &str, word: &str) -> Kind {
+        Pieces::new(line.as_bytes()).find(|piece| piece.text == word.as_bytes()).unwrap().kind
+    }
+
+    #[test]
+    fn values_are_told_from_words() {
+        for value in ["17", "0x1f", "a3f9c2", "10.0.0.1", "/var/log", "main.rs", "db.example.org"] {
+            assert_eq!(kind(&format!("saw {value}."), value), Kind::Value, "{value}");
+        }
+        for word in ["added", "java.io.IOException", "read-only", "MB", "may"] {
+            assert_eq!(kind(&format!("saw {word}."), word), Kind::Word, "{word}");
+        }
+        assert_eq!(kind("saw 5 MB", "MB"), Kind::Value);
+        assert_eq!(kind("saw node7", "node7"), Kind::Numbered);
+        assert_eq!(kind(r#""GET / HTTP/1.1" 503 12"#, "503"), Kind::Code);
+    }
+}
