@@ -1,54 +1,37 @@
 //! Views of JSON, JSON Lines, CSV, TSV and HTML.
+//!
+//! Each view streams its input once and holds one value, record or line at a time.
+
+mod format;
+mod html;
+mod json;
+mod number;
+mod query;
+mod table;
+mod tally;
+mod window;
+mod wording;
 
 use std::io::Read;
 
 use bounded_view::{Error, Result, Sink};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Format {
-    Json,
-    JsonLines,
-    Csv,
-    Tsv,
-    Html,
-}
+pub use format::Format;
+pub use html::page_text;
+pub use json::check_path;
+pub use query::{Matcher, Query};
 
-impl Format {
-    pub fn of_path(path: &[u8]) -> Option<Format> {
-        Self::named(str::from_utf8(&path[memchr::memrchr(b'.', path)? + 1..]).ok()?)
+/// Every view of JSON, JSON Lines, CSV and TSV.
+pub fn records(
+    input: &mut dyn Read,
+    format: Format,
+    query: &Query,
+    sink: &mut dyn Sink,
+) -> Result<()> {
+    match format {
+        Format::Json | Format::JsonLines => json::view(input, format, query, sink),
+        Format::Csv => table::view(input, b',', query, sink),
+        Format::Tsv => table::view(input, b'\t', query, sink),
+        Format::Html => Err(Error::Invalid("HTML has no records; --text gives its text".into())),
     }
-
-    pub fn named(name: &str) -> Option<Format> {
-        match name.to_ascii_lowercase().as_str() {
-            "json" => Some(Self::Json),
-            "jsonl" => Some(Self::JsonLines),
-            "csv" => Some(Self::Csv),
-            "tsv" => Some(Self::Tsv),
-            "html" => Some(Self::Html),
-            _ => None,
-        }
-    }
-
-    pub fn of_content(start: &[u8]) -> Option<Format> {
-        start.starts_with(b"{").then_some(Self::Json)
-    }
-}
-
-pub type Matcher<'a> = &'a dyn Fn(&[u8]) -> bool;
-
-#[derive(Default)]
-pub struct Query<'a> {
-    pub path: Option<&'a str>,
-    pub fields: &'a [String],
-    pub conditions: &'a [String],
-    pub matcher: Option<Matcher<'a>>,
-    pub summary: bool,
-}
-
-pub fn records(_: &mut dyn Read, _: Format, _: &Query, _: &mut dyn Sink) -> Result<()> {
-    Err(Error::Invalid("this view is not built yet".into()))
-}
-
-pub fn page_text(_: &mut dyn Read, _: &mut dyn Sink) -> Result<()> {
-    Err(Error::Invalid("this view is not built yet".into()))
 }

@@ -1,0 +1,125 @@
+//! What each element means for the text.
+
+use bstr::ByteSlice;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Inline,
+    /// Starts and ends a line.
+    Block,
+    /// Has an empty line before and after it.
+    Paragraph,
+    Heading(usize),
+    List {
+        ordered: bool,
+    },
+    Item,
+    Definition,
+    Quote,
+    Preformatted,
+    Code,
+    Superscript,
+    Table,
+    TableRow,
+    Cell,
+    LineBreak,
+    Image,
+    /// Nothing inside it is text for a reader.
+    Unread,
+}
+
+impl Role {
+    pub fn of(name: &[u8]) -> Self {
+        match name {
+            [b'h', level @ b'1'..=b'6'] => Self::Heading(usize::from(level - b'0')),
+            b"p" | b"dl" | b"figure" | b"hr" | b"title" => Self::Paragraph,
+            b"ul" | b"menu" => Self::List { ordered: false },
+            b"ol" => Self::List { ordered: true },
+            b"li" => Self::Item,
+            b"dd" => Self::Definition,
+            b"blockquote" => Self::Quote,
+            b"pre" | b"xmp" | b"listing" | b"plaintext" | b"textarea" => Self::Preformatted,
+            b"code" => Self::Code,
+            b"sup" => Self::Superscript,
+            b"table" => Self::Table,
+            b"tr" => Self::TableRow,
+            b"td" | b"th" => Self::Cell,
+            b"br" => Self::LineBreak,
+            b"img" => Self::Image,
+            b"script" | b"style" | b"noscript" | b"template" | b"svg" | b"iframe" | b"noembed"
+            | b"noframes" | b"datalist" | b"annotation" | b"rp" => Self::Unread,
+            b"address" | b"article" | b"aside" | b"body" | b"caption" | b"center" | b"details"
+            | b"dialog" | b"div" | b"dt" | b"fieldset" | b"figcaption" | b"footer" | b"form"
+            | b"header" | b"hgroup" | b"legend" | b"main" | b"nav" | b"option" | b"section"
+            | b"summary" | b"tbody" | b"tfoot" | b"thead" => Self::Block,
+            _ => Self::Inline,
+        }
+    }
+
+    /// Whether it stays within a line.
+    pub fn is_phrase(self) -> bool {
+        use Role::*;
+        matches!(self, Inline | Code | Superscript | LineBreak | Image | Unread)
+    }
+}
+
+/// Whether the element never has content or an end tag.
+pub fn is_void(name: &[u8]) -> bool {
+    const VOID: [&str; 14] = [
+        "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param",
+        "source", "track", "wbr",
+    ];
+    VOID.iter().any(|void| void.as_bytes() == name)
+}
+
+/// Whether a start tag ends the `open` element, whose end tag HTML lets authors leave out.
+pub fn implies_end(starting: &[u8], open: &[u8]) -> bool {
+    let is_section = matches!(starting, b"tbody" | b"tfoot" | b"thead");
+    match open {
+        b"p" => !Role::of(starting).is_phrase(),
+        b"li" | b"option" => starting == open,
+        b"dt" | b"dd" => matches!(starting, b"dt" | b"dd"),
+        b"td" | b"th" | b"caption" => is_section || matches!(starting, b"td" | b"th" | b"tr"),
+        b"tr" => is_section || starting == b"tr",
+        b"tbody" | b"tfoot" | b"thead" => is_section,
+        _ => false,
+    }
+}
+
+/// A start tag, with the few attributes that bear on the text.
+#[derive(Default)]
+pub struct Tag {
+    pub name: Vec<u8>,
+    /// A link to a place on this page.
+    pub is_anchor: bool,
+    pub alt: Vec<u8>,
+    /// A list's `start`, or a cell's `colspan`.
+    pub number: Option<i64>,
+    attribute: Vec<u8>,
+}
+
+/// Longer names are cut to this, in start and end tags alike.
+pub fn shortened(name: &[u8]) -> &[u8] {
+    &name[..name.len().min(64)]
+}
+
+impl Tag {
+    pub fn begin(&mut self, name: &[u8]) {
+        shortened(name).clone_into(&mut self.name);
+        (self.is_anchor, self.number) = (false, None);
+        self.alt.clear();
+    }
+
+    pub fn attribute(&mut self, name: &[u8]) {
+        shortened(name).clone_into(&mut self.attribute);
+    }
+
+    pub fn value(&mut self, value: &[u8]) {
+        match &self.attribute[..] {
+            b"href" => self.is_anchor = value.starts_with(b"#"),
+            b"alt" => value.trim_ascii().clone_into(&mut self.alt),
+            b"start" | b"colspan" => self.number = value.to_str().ok().and_then(|v| v.parse().ok()),
+            _ => {}
+        }
+    }
+}

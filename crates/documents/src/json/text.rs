@@ -1,0 +1,111 @@
+//! JSON text: what a string holds, and how `jq -c` spells a value.
+
+use std::borrow::Cow;
+
+use super::grammar::plain_end;
+
+/// The character of the escape that `text` starts with, and the escape's length.
+/// There is no character for half a surrogate pair, or where the text was cut.
+fn escape(text: &[u8]) -> (Option<char>, usize) {
+    let unit = |at: usize| {
+        let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let simple = match text.get(1) {
+        Some(b'b') => '\u{8}',
+        Some(b'f') => '\u{c}',
+        Some(b'n') => '\n',
+        Some(b'r') => '\r',
+        Some(b't') => '\t',
+        Some(b'u') | None => {
+            let units = [0, 6].into_iter().map_while(unit);
+            return match char::decode_utf16(units).next() {
+                Some(Ok(character)) => (Some(character), 6 * character.len_utf16()),
+                _ => (None, text.len().min(6)),
+            };
+        }
+        Some(&other) => char::from(other),
+    };
+    (Some(simple), 2)
+}
+
+/// What a sound scalar holds: a string without its quotes and escapes, anything else as it is.
+pub fn content(raw: &[u8]) -> Cow<'_, [u8]> {
+    let [b'"', inside @ .., b'"'] = raw else { return raw.into() };
+    let (mut rest, mut decoded) = (inside, Vec::new());
+    while let Some(at) = memchr::memchr(b'\\', rest) {
+        let (character, length) = escape(&rest[at..]);
+        let character = character.unwrap_or(char::REPLACEMENT_CHARACTER);
+        decoded.extend_from_slice(&rest[..at]);
+        decoded.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+        rest = &rest[at + length..];
+    }
+    if decoded.is_empty() {
+        return inside.into();
+    }
+    decoded.extend_from_slice(rest);
+    decoded.into()
+}
+
+#[inline]
+pub fn push_lossy(target: &mut String, bytes: &[u8]) {
+    match str::from_utf8(bytes) {
+        Ok(text) => target.push_str(text),
+        Err(_) => target.push_str(&String::from_utf8_lossy(bytes)),
+    }
+}
+
+/// `text` as a JSON string.
+pub fn quote(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// Drops the white space and the needless escapes of a value, or of its start, and returns its
+/// new length. It works in place, so that showing a large value takes no second copy.
+pub fn compact(text: &mut [u8]) -> usize {
+    let (mut read, mut written) = (0, 0);
+    let mut in_string = false;
+    while let Some(&byte) = text.get(read) {
+        let mut length = 1;
+        if byte == b'\\' && in_string {
+            let character;
+            (character, length) = escape(&text[read..]);
+            let mut room = [0; 4];
+            if let Some(spelling) = character.and_then(|c| shortest_spelling(c, &mut room))
+                && spelling.len() <= length
+            {
+                text[written..written + spelling.len()].copy_from_slice(spelling.as_bytes());
+                (read, written) = (read + length, written + spelling.len());
+                continue;
+            }
+        } else if byte == b'"' || in_string {
+            in_string ^= byte == b'"';
+            if in_string {
+                length = plain_end(text, read + 1) - read;
+            }
+        } else if byte.is_ascii_whitespace() {
+            read += 1;
+            continue;
+        }
+        if read != written {
+            text.copy_within(read..read + length, written);
+        }
+        (read, written) = (read + length, written + length);
+    }
+    written
+}
+
+/// `None` for a character that has to stay a `\u` escape.
+fn shortest_spelling(character: char, room: &mut [u8; 4]) -> Option<&str> {
+    Some(match character {
+        '"' => "\\\"",
+        '\\' => "\\\\",
+        '\u{8}' => "\\b",
+        '\u{c}' => "\\f",
+        '\n' => "\\n",
+        '\r' => "\\r",
+        '\t' => "\\t",
+        _ if character.is_control() => return None,
+        _ => character.encode_utf8(room),
+    })
+}
