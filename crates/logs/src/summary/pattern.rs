@@ -1,0 +1,59 @@
+//! A group of lines that say the same thing.
+
+use super::excerpt::excerpt;
+use super::severity::{Level, Severity};
+use super::template::{Template, Token};
+use crate::hash::mix;
+
+/// Enough for most messages, and few enough that a page holds some dozens.
+const EXAMPLE_BYTES: usize = 200;
+
+pub(super) struct Pattern {
+    pub tokens: Vec<Token>,
+    pub level: Option<Level>,
+    pub severity: Severity,
+    pub first_line: u64,
+    pub count: u64,
+    /// The level and the message of its first line.
+    pub example: Vec<u8>,
+}
+
+impl Pattern {
+    /// A pattern with no lines counted yet.
+    pub fn new(template: Template, line: &[u8], first_line: u64) -> Self {
+        let Template { mut tokens, level, severity, level_in_header, message } = template;
+        tokens.shrink_to_fit();
+        let mut example = Vec::new();
+        if let Some(level) = level.filter(|_| level_in_header) {
+            example.extend(level.name().bytes().map(|letter| letter.to_ascii_uppercase()));
+            example.push(b' ');
+        }
+        example.extend(excerpt(&line[message..], EXAMPLE_BYTES));
+        if example.is_empty() {
+            example.extend(b"(blank)");
+        }
+        Self { tokens, level, severity, first_line, count: 0, example }
+    }
+
+    /// Equal for patterns that may be merged.
+    pub fn class(&self) -> u64 {
+        class(self.level, self.severity)
+    }
+
+    pub fn key(&self) -> u64 {
+        key(self.class(), &self.tokens)
+    }
+
+    /// The key of the pattern that [`Pattern::new`] would make.
+    pub fn key_of(template: &Template) -> u64 {
+        key(class(template.level, template.severity), &template.tokens)
+    }
+}
+
+fn class(level: Option<Level>, severity: Severity) -> u64 {
+    mix(0, level.map_or(0, |level| level as u64 + 1) << 8 | severity as u64)
+}
+
+fn key(class: u64, tokens: &[Token]) -> u64 {
+    tokens.iter().fold(class, |hash, token| mix(hash, token.id().into()))
+}

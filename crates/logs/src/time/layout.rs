@@ -1,0 +1,216 @@
+//! Where a log keeps the timestamp of an entry. Any other date on a line is only mentioned.
+
+use std::ops::Range;
+
+use memchr::memmem::Finder;
+
+use super::scan::Scanner;
+use super::stamp::{Form, Stamp};
+use crate::words::colour_code_length;
+
+/// How far into a line a timestamp without a field name is looked for.
+const REACH: usize = 300;
+
+/// Where on a line a timestamp stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Start(Form),
+    /// In a field of JSON or logfmt: `"time":` or `ts=`.
+    Field(Vec<u8>),
+    /// After this many words.
+    Inside(Form, usize),
+}
+
+pub(super) struct Layout {
+    place: Place,
+    field: Option<Finder<'static>>,
+}
+
+impl Layout {
+    pub fn new(place: Place) -> Self {
+        let field = match &place {
+            Place::Field(name) => Some(Finder::new(name).into_owned()),
+            _ => None,
+        };
+        Self { place, field }
+    }
+
+    /// The line's timestamp, if the line starts an entry.
+    #[inline]
+    pub fn stamp(&self, line: &[u8]) -> Option<Stamp> {
+        match self.place {
+            Place::Start(form) => Stamp::read_as(form, &line[opening(line)..]),
+            Place::Field(_) => in_field(self.field.as_ref()?, line).or_else(|| stray_entry(line)),
+            Place::Inside(form, words) => inside(form, words, line),
+        }
+    }
+}
+
+/// Every place on the line that holds a timestamp, from left to right.
+pub(super) fn places(line: &[u8]) -> impl Iterator<Item = Place> {
+    let reach = if line.starts_with(b"{") { line.len().min(16 << 10) } else { REACH };
+    let mut end = 0;
+    word_starts(line, reach).filter_map(move |at| {
+        let stamp = (at >= end).then(|| Stamp::read(&line[at..]))??;
+        end = at + stamp.length;
+        if at == opening(line) {
+            return Some(Place::Start(stamp.form));
+        }
+        match field_before(&line[..at]) {
+            Some(name) => Some(Place::Field(name.to_vec())),
+            None if continues_entry(line) => None,
+            None => Some(Place::Inside(stamp.form, count_words(&line[..at]))),
+        }
+    })
+}
+
+/// Where the first date with a time stands, if nothing before it reads like a message.
+pub(crate) fn header_stamp(line: &[u8]) -> Option<Range<usize>> {
+    let (at, stamp) = word_starts(line, REACH / 2)
+        .find_map(|at| Some((at, Stamp::read_as(Form::DateAndTime, &line[at..])?)))?;
+    let before = &line[..at];
+    let in_message = is_prose(before) || before.contains(&b'{') || before.contains(&b'=');
+    (!in_message).then_some(at..at + stamp.length)
+}
+
+/// Whether a field of this name, such as `"time":`, usually holds the time of its entry.
+pub(super) fn is_time_field(field: &[u8]) -> bool {
+    const NAMES: [&str; 11] = [
+        "time",
+        "timestamp",
+        "ts",
+        "t",
+        "date",
+        "datetime",
+        "asctime",
+        "eventtime",
+        "timemillis",
+        "logtime",
+        "realtimetimestamp",
+    ];
+    let letters = || field.iter().filter(|byte| byte.is_ascii_alphabetic());
+    NAMES.iter().any(|name| letters().map(u8::to_ascii_lowercase).eq(name.bytes()))
+}
+
+/// The length of what may come before a timestamp that still starts its line.
+#[inline]
+fn opening(line: &[u8]) -> usize {
+    let mut scanner = Scanner { rest: line };
+    while let Some(b'\x1b' | b'[' | b'(' | b'"' | b'<') = scanner.rest.first() {
+        if scanner.attempt(syslog_priority).is_none() {
+            scanner.rest = &scanner.rest[colour_code_length(scanner.rest).max(1)..];
+        }
+    }
+    line.len() - scanner.rest.len()
+}
+
+/// `<34>`, or `<34>1 ` with a version.
+fn syslog_priority(scanner: &mut Scanner<'_>) -> Option<()> {
+    scanner.one_of(b"<")?;
+    scanner.number(1..=3)?;
+    scanner.one_of(b">")?;
+    scanner.rest = scanner.rest.strip_prefix(b"1 ").unwrap_or(scanner.rest);
+    Some(())
+}
+
+/// Where a timestamp could start: not inside a word, a file name or a colour code.
+fn word_starts(line: &[u8], reach: usize) -> impl Iterator<Item = usize> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        while at < reach {
+            let start = at;
+            if line.get(start)?.is_ascii_alphanumeric() {
+                let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"._-/".contains(byte);
+                at += line[start..].iter().take_while(in_word).count();
+                return Some(start);
+            }
+            at += colour_code_length(&line[start..]).max(1);
+        }
+        None
+    })
+}
+
+/// The `"name":` or `name=` whose value starts right after `before`.
+fn field_before(before: &[u8]) -> Option<&[u8]> {
+    let field = before.strip_suffix(b"\"").unwrap_or(before).trim_ascii_end();
+    let start = match field {
+        [name @ .., b'"', b':'] | [name @ .., b'"', b' ', b':'] => memchr::memrchr(b'"', name)?,
+        [name @ .., b'='] => memchr::memrchr(b' ', name).map_or(0, |space| space + 1),
+        _ => return None,
+    };
+    Some(&field[start..]).filter(|field| field.len() <= 40)
+}
+
+fn in_field(field: &Finder<'_>, line: &[u8]) -> Option<Stamp> {
+    let mut nested = None;
+    // The limit keeps a line that is full of such fields from taking quadratic time.
+    for at in field.find_iter(line).take(16) {
+        let before = &line[..at];
+        let mut value = Scanner { rest: &line[at + field.needle().len()..] };
+        value.skip(b" \"");
+        if before.last().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') {
+            continue;
+        }
+        let Some(stamp) = Stamp::read(value.rest) else { continue };
+        // An object inside the record may have a time of its own, which comes second.
+        let count = |brace| memchr::memchr_iter(brace, before).count();
+        if count(b'{') <= count(b'}') + 1 {
+            return Some(stamp);
+        }
+        nested = nested.or(Some(stamp));
+    }
+    nested
+}
+
+/// An entry that another logger wrote into a log of records.
+fn stray_entry(line: &[u8]) -> Option<Stamp> {
+    if !line.starts_with(b"{") {
+        return Stamp::read_as(Form::DateAndTime, &line[opening(line)..]);
+    }
+    let mut starts = word_starts(line, REACH);
+    starts.find_map(|at| {
+        let stamp = Stamp::read(&line[at..])?;
+        field_before(&line[..at]).filter(|field| is_time_field(field)).map(|_| stamp)
+    })
+}
+
+fn inside(form: Form, usual_words: usize, line: &[u8]) -> Option<Stamp> {
+    if continues_entry(line) {
+        return None;
+    }
+    word_starts(line, REACH).find_map(|at| {
+        let stamp = Stamp::read_as(form, &line[at..])?;
+        // A header may vary in length, but only a full date and time is trusted out of its place.
+        let before = &line[..at];
+        let in_header = form == Form::DateAndTime && !is_prose(before) && !before.contains(&b'{');
+        (in_header || count_words(before) == usual_words).then_some(stamp)
+    })
+}
+
+/// Whether the line looks like part of a stack trace.
+fn continues_entry(line: &[u8]) -> bool {
+    let first_word = line.split(|&byte| byte == b' ').next().unwrap_or_default();
+    let names_exception =
+        |ending: &[u8]| first_word.len() > ending.len() && first_word.ends_with(ending);
+    line.starts_with(b"\t")
+        || line.starts_with(b"  ")
+        || line.starts_with(b"Caused by")
+        || names_exception(b"Exception:")
+        || names_exception(b"Error:")
+}
+
+fn count_words(text: &[u8]) -> usize {
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count()
+}
+
+/// Whether a word in lower case follows another plain word, as in a sentence.
+fn is_prose(text: &[u8]) -> bool {
+    let mut after_word = false;
+    text.split(|&byte| byte == b' ').any(|word| {
+        let prose = after_word && word.len() > 1 && word.iter().all(u8::is_ascii_lowercase);
+        after_word = word.len() > 1
+            && word[0].is_ascii_alphabetic()
+            && word[1..].iter().all(u8::is_ascii_lowercase);
+        prose
+    })
+}

@@ -1,0 +1,25 @@
+//! Timestamps in logs, and the bounds that are compared with them.
+//!
+//! `scan` reads the parts of a time and `stamp` a whole one. `survey` samples a log to learn its
+//! `layout`, which finds the stamp of each entry, and `timeline` supplies what stamps leave out.
+//! `bound` and `window` read what the user typed, `range` fits that to one log, and `selection`
+//! applies it line by line.
+
+mod bound;
+mod day;
+mod layout;
+mod range;
+mod scan;
+mod selection;
+mod stamp;
+mod survey;
+mod timeline;
+mod window;
+
+pub(crate) use layout::header_stamp;
+pub(crate) use selection::Selection;
+pub use window::Window;
+
+/// Times are counted in nanoseconds.
+const SECOND: i128 = 1_000_000_000;
+const DAY: i128 = 86_400 * SECOND;

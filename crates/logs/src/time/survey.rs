@@ -1,0 +1,117 @@
+//! Learns how a log writes its times, from a sample of its start.
+
+use std::io::{self, Read};
+
+use super::day::{Order, Written};
+use super::layout::{Layout, Place, is_time_field, places};
+use super::stamp::{Form, Stamp};
+
+const FIRST_SAMPLE: usize = 32 << 10;
+
+pub(super) struct Survey {
+    pub layout: Layout,
+    /// The timestamp of the first entry.
+    pub first: Stamp,
+    /// The orders of day, month and year that fit the sample and differ in meaning. Never empty.
+    pub orders: Vec<Order>,
+    /// The number of the first line whose date needs an order, and that date.
+    pub open_date: Option<(usize, Written)>,
+}
+
+/// Reads into `sample` until it shows how times are written, or holds `limit` bytes.
+pub(super) fn survey(
+    input: &mut dyn Read,
+    sample: &mut Vec<u8>,
+    limit: usize,
+) -> io::Result<Option<Survey>> {
+    let mut size = FIRST_SAMPLE;
+    let mut place = None;
+    loop {
+        input.take((size - sample.len()) as u64).read_to_end(sample)?;
+        // The end of the sample may cut a timestamp in two.
+        let whole_lines = memchr::memrchr(b'\n', sample).filter(|_| sample.len() == size);
+        let text = &sample[..whole_lines.unwrap_or(sample.len())];
+        place = place.or_else(|| elect(text));
+        let found = place.clone().and_then(|place| examine(Layout::new(place), text));
+        let settled = found.as_ref().is_some_and(|survey| survey.orders.len() == 1);
+        if settled || sample.len() < size || size >= limit {
+            return Ok(found);
+        }
+        size = (size * 4).min(limit);
+    }
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| byte == b'\n')
+}
+
+/// The place that most likely holds the times of entries. Each line votes for all of its own.
+fn elect(text: &[u8]) -> Option<Place> {
+    const MOST_CANDIDATES: usize = 64;
+    let mut votes: Vec<(Place, usize)> = Vec::new();
+    let mut unindented = 0;
+    for line in lines(text) {
+        unindented += usize::from(line.first().is_some_and(|&byte| byte > b' '));
+        for place in places(line) {
+            match votes.iter().position(|(known, _)| *known == place) {
+                Some(index) => votes[index].1 += 1,
+                None if votes.len() < MOST_CANDIDATES || matches!(place, Place::Start(_)) => {
+                    votes.push((place, 1));
+                }
+                None => {}
+            }
+        }
+    }
+    let scored = votes.into_iter().filter_map(|(place, votes)| {
+        let (weight, least_percent) = credit(&place);
+        (votes * 100 >= unindented * least_percent).then_some((place, votes * weight))
+    });
+    // Of equals, the last is taken: reversing makes that the leftmost.
+    scored.rev().max_by_key(|(_, score)| *score).map(|(place, _)| place)
+}
+
+/// What a vote for the place weighs, and what share of the lines must agree to rule out chance.
+fn credit(place: &Place) -> (usize, usize) {
+    match place {
+        Place::Start(Form::DateAndTime) => (20, 0),
+        Place::Field(name) if is_time_field(name) => (6, 2),
+        Place::Start(Form::Epoch | Form::Time) => (4, 2),
+        Place::Inside(Form::DateAndTime, _) => (3, 2),
+        Place::Start(Form::Date) => (2, 10),
+        Place::Field(_) => (2, 50),
+        Place::Inside(..) => (1, 50),
+    }
+}
+
+fn examine(layout: Layout, text: &[u8]) -> Option<Survey> {
+    let mut first = None;
+    let mut open_date = None;
+    let mut open_dates = Vec::new();
+    for (index, line) in lines(text).enumerate() {
+        let Some(stamp) = layout.stamp(line) else { continue };
+        if matches!(stamp.date, Written::Numbers(..)) {
+            if Order::ALL.iter().all(|&order| stamp.date.day(order).is_none()) {
+                continue;
+            }
+            open_date.get_or_insert((index + 1, stamp.date));
+            if open_dates.last() != Some(&stamp.date) {
+                open_dates.push(stamp.date);
+            }
+        }
+        first.get_or_insert(stamp);
+    }
+    Some(Survey { layout, first: first?, orders: fitting_orders(&open_dates), open_date })
+}
+
+fn fitting_orders(dates: &[Written]) -> Vec<Order> {
+    let read = |order| dates.iter().map(move |date| date.day(order));
+    let valid = |order| read(order).flatten().count();
+    let most = Order::ALL.into_iter().map(valid).max().unwrap_or(0);
+    let mut orders: Vec<Order> = Vec::new();
+    for order in Order::ALL {
+        if valid(order) == most && !orders.iter().any(|&known| read(known).eq(read(order))) {
+            orders.push(order);
+        }
+    }
+    orders
+}
