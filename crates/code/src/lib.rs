@@ -1,28 +1,23 @@
 //! Definitions, outlines and spans in source code and Markdown.
-#![allow(dead_code)]
+//!
+//! There is no grammar here. The `lexer` tells code from comments and strings, and `header` reads
+//! the first tokens of a statement to say what it defines. Two callers share that: `search` asks
+//! about one line, and `scan` asks about every statement of a file and finds where each
+//! definition ends. `outline` and `symbol` turn a scanned `source` into rows.
 
+mod header;
 mod language;
+mod lexer;
+mod outline;
 mod rank;
+mod scan;
+mod search;
+mod source;
+mod symbol;
+mod text;
 
-use std::{io::Read, ops::Range};
-
-use bounded_view::{Error, Result, Sink};
 pub use language::Language;
+pub use outline::outline;
 pub use rank::definition_rank;
-
-pub fn definition_strength(_: Language, _: &[u8], _: Range<usize>, _: &[u8]) -> Option<u8> {
-    None
-}
-
-pub fn outline(_: &mut dyn Read, language: Language, _: &mut dyn Sink) -> Result<()> {
-    Err(Error::Invalid(format!("{} has no outline yet", language.name())))
-}
-
-pub fn symbol(
-    input: &mut dyn Read,
-    language: Language,
-    _: &str,
-    sink: &mut dyn Sink,
-) -> Result<()> {
-    outline(input, language, sink)
-}
+pub use search::definition_strength;
+pub use symbol::symbol;

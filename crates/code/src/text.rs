@@ -1,0 +1,70 @@
+//! Lines and words in bytes that need not be UTF-8.
+
+/// Every byte outside ASCII counts as a letter, so that names in any script stay whole.
+#[inline]
+pub fn is_word_byte(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let mut table = [true; 256];
+        let mut byte = 0u8;
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+pub fn first_word(text: &[u8]) -> &[u8] {
+    &text[..text.iter().take_while(|&&byte| is_word_byte(byte)).count()]
+}
+
+pub fn last_word(text: &[u8]) -> &[u8] {
+    &text[text.len() - text.iter().rev().take_while(|&&byte| is_word_byte(byte)).count()..]
+}
+
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty())
+}
+
+pub fn line_start(text: &[u8], at: usize) -> usize {
+    memchr::memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1)
+}
+
+/// The offset of the next `\n`, or the end of the text.
+pub fn line_end(text: &[u8], at: usize) -> usize {
+    memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length)
+}
+
+/// Each line with its offset and without its `\n`.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let start = next;
+        (start < text.len()).then(|| {
+            let end = line_end(text, start);
+            next = end + 1;
+            (start, &text[start..end])
+        })
+    })
+}
+
+/// The width of the blanks that start `line`, with a tab stop every eight columns.
+pub fn indentation(line: &[u8]) -> usize {
+    let mut width = 0;
+    for byte in line {
+        match byte {
+            b' ' => width += 1,
+            b'\t' => width += 8 - width % 8,
+            _ => break,
+        }
+    }
+    width
+}
+
+/// At most `most` bytes from the start of `text`, ending between characters.
+pub fn prefix(text: &[u8], most: usize) -> &[u8] {
+    let continues = |at: &usize| text.get(*at).is_some_and(|byte| byte & 0xC0 == 0x80);
+    let end = (most.saturating_sub(3)..=most).rev().find(|at| !continues(at)).unwrap_or(most);
+    text.get(..end).unwrap_or(text)
+}
