@@ -37,13 +37,16 @@ const SLASH: u8 = 4;
 const DOT: u8 = 8;
 /// Holds the parts of a name together.
 const JOINER: u8 = 16;
+/// Starts a character of three bytes or more: typographic quotes, and scripts without spaces.
+const WIDE: u8 = 32;
 
 static CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
     let mut byte = 0;
     while byte < 256 {
         classes[byte] = match byte as u8 {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.. => LETTER,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80..0xe0 => LETTER,
+            0xe0.. => WIDE,
             b'0'..=b'9' => DIGIT,
             b'/' | b'\\' => SLASH,
             b'.' => DOT,
@@ -75,7 +78,11 @@ impl<'a> Pieces<'a> {
         let (line, start) = (self.line, self.at);
         let mut end = start;
         let mut classes = 0;
-        while let Some(found @ 1..) = line.get(end).map(|&byte| class(byte)) {
+        while let Some(found @ 1..WIDE) = line.get(end).map(|&byte| class(byte)) {
+            // A row of dots leads from a label to its value.
+            if found == DOT && line.get(end + 1) == Some(&b'.') {
+                break;
+            }
             classes |= found;
             end += 1;
         }
@@ -100,6 +107,13 @@ impl<'a> Pieces<'a> {
         self.at = end;
         self.after_value = matches!(kind, Kind::Value | Kind::Numbered);
         Piece { kind, text, start }
+    }
+
+    fn wide_word(&mut self) -> Piece<'a> {
+        let start = self.at;
+        self.at += self.line[start..].iter().take_while(|byte| !byte.is_ascii()).count();
+        self.after_value = false;
+        Piece { kind: Kind::Word, text: &self.line[start..self.at], start }
     }
 
     fn is_value(&self, word: &[u8], classes: u8, rest: &[u8]) -> bool {
@@ -132,6 +146,9 @@ impl<'a> Iterator for Pieces<'a> {
             let byte = *self.line.get(start)?;
             if class(byte) & (LETTER | DIGIT | SLASH) != 0 {
                 return Some(self.word());
+            }
+            if class(byte) == WIDE {
+                return Some(self.wide_word());
             }
             self.at += colour_code_length(&self.line[start..]).max(1);
             if byte > b' ' {

@@ -10,22 +10,27 @@ use crate::words::starts_code;
 
 const BLOCK: usize = 64;
 
-/// Hashes the line without its numbers: the runs of hex digits that hold a decimal one.
+/// Hashes the line without its numbers: the runs of letters and digits that hold a digit.
 #[inline]
 pub(super) fn fingerprint(line: &[u8]) -> u64 {
-    let mut hash = 0;
+    // In glog's `E0729`, the letter is the level.
+    let mut hash = line
+        .first()
+        .filter(|first| first.is_ascii_uppercase())
+        .map_or(0, |&first| mix(0, first.into()));
+    let mut coloured = false;
     let mut start = 0;
     // Where the text after the latest number starts. It is hashed in one piece, so that the result
     // does not depend on where blocks end.
     let mut text = 0;
     while start < line.len() {
-        let (digits, hex) = classify(&line[start..]);
+        let (digits, runs) = classify(&line[start..], &mut coloured);
         // A run that touches the end of the block is left for the next, which sees all of it.
-        let length = match hex.leading_ones() as usize {
+        let length = match runs.leading_ones() as usize {
             BLOCK => BLOCK,
             unfinished => BLOCK - unfinished,
         };
-        let numbers = spread(digits, hex) & (u64::MAX >> (BLOCK - length));
+        let numbers = spread(digits, runs) & (u64::MAX >> (BLOCK - length));
         let mut firsts = numbers & !(numbers << 1);
         let mut lasts = numbers & !(numbers >> 1);
         while firsts != 0 {
@@ -47,19 +52,23 @@ pub(super) fn fingerprint(line: &[u8]) -> u64 {
     mix_bytes(hash, &line[text..])
 }
 
-/// Masks of the decimal and the hex digits among the first 64 bytes.
+/// Masks of the digits among the first 64 bytes, and of all that may be part of a number.
 #[inline]
-fn classify(bytes: &[u8]) -> (u64, u64) {
+fn classify(bytes: &[u8], coloured: &mut bool) -> (u64, u64) {
     let mut padded = [0; BLOCK];
     let block = bytes.first_chunk().unwrap_or_else(|| {
         padded[..bytes.len()].copy_from_slice(bytes);
         &padded
     });
+    let lanes = block.as_chunks::<16>().0.iter().map(|lane| u8x16::from_array(*lane));
+    *coloured |=
+        lanes.clone().fold(false, |found, lane| found | lane.simd_eq(u8x16::splat(0x1b)).any());
+    // A colour code joins digits to the next word, as in `31mERROR`, so then only a to f count.
+    let more_letters = if *coloured { 5 } else { 25 };
     let (mut digits, mut letters) = (0, 0);
-    for (index, lane) in block.as_chunks::<16>().0.iter().enumerate() {
-        let lane = u8x16::from_array(*lane);
+    for (index, lane) in lanes.enumerate() {
         digits |= within(lane, b'0', 9) << (16 * index);
-        letters |= within(lane | u8x16::splat(0x20), b'a', 5) << (16 * index);
+        letters |= within(lane | u8x16::splat(0x20), b'a', more_letters) << (16 * index);
     }
     (digits, digits | letters)
 }
@@ -101,7 +110,7 @@ mod tests {
         #[test]
         fn numbers_of_any_length_do_not_count_and_words_do(
             parts in prop::collection::vec(
-                ("[ :]([a-z]{1,30} )?", "[a-f]{0,9}[0-9][0-9a-f]{0,20}", "[0-9]{1,12}"),
+                ("[ :]([a-z]{1,30} )?", "[a-z]{0,9}[0-9][0-9a-zA-Z]{0,20}", "[0-9]{1,12}"),
                 1..12,
             ),
         ) {

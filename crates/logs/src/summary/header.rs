@@ -1,87 +1,154 @@
 //! Finds where a line's header ends. Its time, host, thread and ids say nothing of the message.
 
+use std::ops::Range;
+
 use super::severity::{Level, Severity};
 use crate::names;
 use crate::time::header_stamp;
 use crate::words::{Kind, Piece};
 
+/// How many fields a level in capitals may stand behind, as in `worker MainThread INFO`.
+const LEVEL_REACH: usize = 6;
+
+/// A level, and the word for it.
+type Declared<'a> = (Level, &'a [u8]);
+
+/// Positions are those of the line's pieces.
 #[derive(Debug, Default)]
-pub(super) struct Header {
-    pub level: Option<Level>,
-    /// How many pieces of the line it takes.
+pub(super) struct Header<'a> {
+    pub level: Option<Declared<'a>>,
+    /// The name of the program or the logger.
+    pub program: Option<Range<usize>>,
+    /// Where the message starts.
     pub length: usize,
-    /// How many further pieces name the program or the logger. They are shown, but not compared.
-    pub program: usize,
 }
 
-/// The header is all up to the timestamp, and then every field that is a level, holds no plain
-/// word or stands in brackets.
-pub(super) fn header(line: &[u8], pieces: &[Piece<'_>]) -> Header {
+/// The header is all up to the timestamp and the level, and then every field that holds no plain
+/// word, stands in brackets or names the program.
+pub(super) fn header<'a>(line: &'a [u8], pieces: &[Piece<'a>]) -> Header<'a> {
     let mut header = Header::default();
-    let mut host_follows = false;
     if let Some(stamp) = header_stamp(line) {
         header.length = pieces.iter().take_while(|piece| piece.start < stamp.end).count();
-        header.level = pieces[..header.length].iter().find_map(level);
-        match line[stamp.start..] {
-            [letter, b'0'..=b'9', ..] => header.level = Level::lettered(letter),
-            _ => host_follows = is_syslog_stamp(&line[stamp]),
-        }
-        host_follows |= is_host_before_program(line, &pieces[header.length..]);
-    }
-    loop {
-        let rest = &pieces[header.length..];
-        let field = &rest[..field_length(rest)];
-        let is_last = field.len() == rest.len();
-        let bracketed = field.first().is_some_and(|first| first.text == b"[");
-        let mut words = field.iter().filter(|piece| piece.kind == Kind::Word);
-        let declared = match (words.next(), words.next(), words.next()) {
-            (Some(word), None, _) if header.level.is_none() => {
-                lone_level(word, field, header.length)
-            }
-            // Apache writes `[module:level]`.
-            (Some(_), Some(word), None) if bracketed => level(word),
-            _ => None,
+        header.level = match line[stamp.start..] {
+            [b'A'..=b'Z', b'0'..=b'9', ..] => lettered(&line[stamp.start..][..1]),
+            _ => pieces[..header.length].iter().find_map(level),
         };
-        header.level = header.level.or(declared);
-        let is_host = host_follows && field.last().is_some_and(|last| last.text != b":");
-        let wordless = field.iter().all(|piece| !matches!(piece.kind, Kind::Word | Kind::Code));
-        if is_last || !(declared.is_some() || bracketed || is_host || wordless && !is_name(field)) {
-            header.program = if header.length > 0 { program_length(field, rest) } else { 0 };
-            return header;
+        let rest = &pieces[header.length..];
+        match fields(rest).next() {
+            Some(host) if is_host(line, stamp, host, rest) => header.length += host.len(),
+            _ if header.level.is_none() => header.pass_level_in_capitals(rest),
+            _ => {}
         }
-        header.length += field.len();
-        host_follows = false;
+    }
+    let last_word = pieces.iter().rposition(|piece| piece.kind == Kind::Word);
+    for field in fields(&pieces[header.length..]) {
+        let end = header.length + field.len();
+        let words_follow = last_word.is_some_and(|last| last >= end);
+        if end == pieces.len() || !header.takes(field, words_follow) {
+            break;
+        }
+        header.length = end;
+    }
+    header
+}
+
+impl<'a> Header<'a> {
+    fn pass_level_in_capitals(&mut self, rest: &[Piece<'a>]) {
+        let mut end = self.length;
+        let mut program = None;
+        let mut after_word = false;
+        for field in fields(rest).take(LEVEL_REACH) {
+            let mut words = field.iter().filter(|piece| piece.kind == Kind::Word);
+            let word = words.next().filter(|_| words.next().is_none());
+            end += field.len();
+            let Some(word) = word else {
+                after_word = false;
+                continue;
+            };
+            let in_capitals = word.text.iter().all(u8::is_ascii_uppercase);
+            if let Some(level) =
+                level(word).filter(|_| in_capitals && end < self.length + rest.len())
+            {
+                *self = Self { level: Some(level), program, length: end };
+                return;
+            }
+            // Two words in a row, not both in capitals, are the message already.
+            if after_word && !in_capitals || is_trouble(field) {
+                return;
+            }
+            after_word = true;
+            program = Some(end - field.len()..end).filter(|_| field[0].text != b"[").or(program);
+        }
+    }
+
+    /// Whether the next field belongs to the header.
+    fn takes(&mut self, field: &[Piece<'a>], words_follow: bool) -> bool {
+        if self.level.is_none() {
+            self.level = declared_level(field, self.length > 0);
+            if self.level.is_some() {
+                return true;
+            }
+        }
+        if !words_follow || is_trouble(field) {
+            return false;
+        }
+        if field[0].text == b"[" {
+            return true;
+        }
+        if self.program.is_none() && self.length > 0 && is_program(field) {
+            self.program = Some(self.length..self.length + field.len());
+            return true;
+        }
+        let is_call =
+            matches!(field, [name, open, ..] if name.kind == Kind::Numbered && open.text == b"(");
+        !is_call && field.iter().all(|piece| !matches!(piece.kind, Kind::Word | Kind::Code))
     }
 }
 
-/// The length of `field` if it is a name with a colon, and the rest can stand without it. A short
-/// message such as `restarting` means little unless it is known who says it.
-fn program_length(field: &[Piece<'_>], rest: &[Piece<'_>]) -> usize {
-    let words = rest[field.len()..].iter().filter(|piece| piece.kind == Kind::Word);
-    let is_name = field.last().is_some_and(|last| last.text == b":")
-        && field.iter().all(|piece| Severity::of_word(piece.text) == Severity::Routine);
-    if is_name && words.count() >= 4 { field.len() } else { 0 }
+fn level<'a>(piece: &Piece<'a>) -> Option<Declared<'a>> {
+    Some((Level::named(piece.text)?, piece.text))
 }
 
-fn level(piece: &Piece<'_>) -> Option<Level> {
-    Level::named(piece.text).filter(|_| piece.kind == Kind::Word)
+fn lettered(word: &[u8]) -> Option<Declared<'_>> {
+    Some((Level::lettered(*word.first()?)?, word))
 }
 
-/// The level that a field with one word declares. A sentence that opens with `Error` declares none.
-fn lone_level(word: &Piece<'_>, field: &[Piece<'_>], pieces_before: usize) -> Option<Level> {
-    match word.text {
-        [letter] if pieces_before > 0 => Level::lettered(*letter),
-        text if pieces_before > 0 || field.len() > 1 || text.iter().all(u8::is_ascii_uppercase) => {
-            level(word)
-        }
+/// The level that a field declares. A line that opens with `Error` as a sentence declares none.
+fn declared_level<'a>(field: &[Piece<'a>], after_others: bool) -> Option<Declared<'a>> {
+    let mut words = field.iter().filter(|piece| piece.kind == Kind::Word);
+    match (words.next()?, words.next(), words.next()) {
+        (word, None, _) if word.text.len() == 1 && after_others => lettered(word.text),
+        (word, None, _) => level(word).filter(|_| {
+            after_others || field.len() > 1 || word.text.iter().all(u8::is_ascii_uppercase)
+        }),
+        // Apache writes `[module:level]`.
+        (_, Some(word), None) if field[0].text == b"[" => level(word),
         _ => None,
     }
 }
 
-/// Whether a field such as `jk2_init()` or `eth0:` opens the message, for all its digits.
-fn is_name(field: &[Piece<'_>]) -> bool {
-    matches!(field, [first, mark, ..] if first.kind == Kind::Numbered && mark.text == b"(")
-        || matches!(field, [first, .., last] if first.kind == Kind::Numbered && last.text == b":")
+fn is_trouble(field: &[Piece<'_>]) -> bool {
+    field
+        .iter()
+        .any(|piece| piece.kind == Kind::Word && Severity::of_word(piece.text) > Severity::Routine)
+}
+
+/// `sshd[17]:`, `eth0:`, `Storage|` or `app.storage.manager`.
+fn is_program(field: &[Piece<'_>]) -> bool {
+    match field {
+        [name] => name.kind == Kind::Word && name.text.contains(&b'.'),
+        [name, .., last] => {
+            matches!(name.kind, Kind::Word | Kind::Numbered) && matches!(last.text, b":" | b"|")
+        }
+        [] => false,
+    }
+}
+
+/// Whether `field`, the first of `rest` after the timestamp, is syslog's host.
+fn is_host(line: &[u8], stamp: Range<usize>, field: &[Piece<'_>], rest: &[Piece<'_>]) -> bool {
+    field.len() < rest.len()
+        && field.iter().all(|piece| level(piece).is_none() && !matches!(piece.text, b":" | b"["))
+        && (is_syslog_stamp(&line[stamp]) || is_host_before_program(line, rest))
 }
 
 /// Syslog's time starts with a month and has no year, and the host comes next.
@@ -93,11 +160,14 @@ fn is_syslog_stamp(stamp: &[u8]) -> bool {
 
 /// Whether the pieces go `host program[pid]:`, as syslog does after an ISO time too.
 fn is_host_before_program(line: &[u8], pieces: &[Piece<'_>]) -> bool {
-    let [host, _, open, pid, close, ..] = pieces else { return false };
-    level(host).is_none()
-        && open.text == b"["
-        && pid.kind == Kind::Value
-        && line[close.start..].starts_with(b"]:")
+    let [_, _, open, pid, close, ..] = pieces else { return false };
+    open.text == b"[" && pid.kind == Kind::Value && line[close.start..].starts_with(b"]:")
+}
+
+fn fields<'a, 'b>(mut pieces: &'b [Piece<'a>]) -> impl Iterator<Item = &'b [Piece<'a>]> {
+    std::iter::from_fn(move || {
+        pieces.split_off(..field_length(pieces)).filter(|field| !field.is_empty())
+    })
 }
 
 /// How many pieces make the first field. It ends at a space or a bar, or with its brackets.

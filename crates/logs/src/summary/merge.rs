@@ -6,7 +6,7 @@
 use std::collections::hash_map::Entry;
 
 use super::pattern::Pattern;
-use super::template::Token;
+use super::token::{Doubt, Token};
 use crate::hash::{Map, mix};
 
 /// With fewer values than this, as in `state up` and `state down`, each is worth a row.
@@ -37,7 +37,7 @@ struct Sides {
 }
 
 fn term(position: usize, token: Token) -> u64 {
-    mix(position as u64, token.id().into())
+    mix(position as u64, token.context())
 }
 
 fn open_slots(patterns: &mut [Pattern]) {
@@ -70,11 +70,14 @@ fn open_slots(patterns: &mut [Pattern]) {
                 let (strict, loose) = (&siblings[&strict], &siblings[&loose]);
                 let words = pattern.tokens.iter().filter(|&&token| token != Token::SLOT);
                 let enough = strict.has_slot || strict.count >= VALUES_IF_ALL_ELSE_AGREES;
-                if enough && words.count() > 2 || loose.count as usize >= VALUES_IF_START_AGREES {
+                let credible = pattern.tokens[position].doubt() >= Doubt::Fair;
+                if enough && credible && words.count() > 2
+                    || loose.count as usize >= VALUES_IF_START_AGREES
+                {
                     pattern.tokens[position] = Token::SLOT;
                 }
             }
-            sides.before = mix(sides.before, pattern.tokens[position].id().into());
+            sides.before = mix(sides.before, pattern.tokens[position].context());
         }
         position += 1;
     }
@@ -82,9 +85,9 @@ fn open_slots(patterns: &mut [Pattern]) {
 
 /// What the pattern shares with its close and its distant siblings, if it could have any here.
 fn keys(sides: &Sides, pattern: &Pattern, position: usize) -> Option<[u64; 2]> {
-    let next = pattern.tokens.get(position + 1).map_or(0, |token| token.id());
-    let keys = || [mix(sides.before, sides.after), mix(!sides.before, next.into())];
-    pattern.tokens[position].could_be_value().then(keys)
+    let next = pattern.tokens.get(position + 1).map_or(u64::MAX, |token| token.context());
+    let keys = || [mix(sides.before, sides.after), mix(!sides.before, next)];
+    (pattern.tokens[position].doubt() > Doubt::None).then(keys)
 }
 
 /// The different tokens that siblings have in one position, as far as they need counting.

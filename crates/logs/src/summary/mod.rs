@@ -13,6 +13,7 @@ mod pattern;
 mod severity;
 mod table;
 mod template;
+mod token;
 
 use std::io::Read;
 
@@ -34,7 +35,7 @@ pub fn summarize(input: &mut dyn Read, window: Option<&Window>, sink: &mut dyn S
         Some(window) => {
             Selection::of_window(input, window, sink).map(|(found, lines)| (Some(found), lines))?
         }
-        None => Selection::of_all(input)?,
+        None => Selection::of_all(input),
     };
     let mut tally = Tally::default();
     let ending = loop {
@@ -99,11 +100,16 @@ impl Tally {
         if let Some(span) = span {
             sink.summary(format!("time: {span}"));
         }
-        let levels: Vec<String> = (Level::GRAVEST_FIRST.into_iter())
+        let mut levels: Vec<String> = (Level::GRAVEST_FIRST.into_iter())
             .filter(|&level| self.table.lines_at(level) > 0)
             .map(|level| format!("{} {}", self.table.lines_at(level), level.name()))
             .collect();
         if !levels.is_empty() {
+            let declared: u64 =
+                Level::GRAVEST_FIRST.map(|level| self.table.lines_at(level)).iter().sum();
+            levels.extend(
+                (declared < self.lines).then(|| format!("{} with none", self.lines - declared)),
+            );
             sink.summary(format!("levels: {}", levels.join(", ")));
         }
         if let Some(first) = &self.first {

@@ -2,11 +2,13 @@
 
 use super::excerpt::excerpt;
 use super::severity::{Level, Severity};
-use super::template::{Template, Token};
+use super::template::Template;
+use super::token::Token;
 use crate::hash::mix;
 
 /// Enough for most messages, and few enough that a page holds some dozens.
-const EXAMPLE_BYTES: usize = 200;
+const MESSAGE_BYTES: usize = 200;
+const NAME_BYTES: usize = 80;
 
 pub(super) struct Pattern {
     pub tokens: Vec<Token>,
@@ -14,24 +16,26 @@ pub(super) struct Pattern {
     pub severity: Severity,
     pub first_line: u64,
     pub count: u64,
-    /// The level and the message of its first line.
+    /// The level, the program and the message of its first line.
     pub example: Vec<u8>,
 }
 
 impl Pattern {
     /// A pattern with no lines counted yet.
-    pub fn new(template: Template, line: &[u8], first_line: u64) -> Self {
-        let Template { mut tokens, level, severity, level_in_header, message } = template;
+    pub fn new(template: Template<'_>, first_line: u64) -> Self {
+        let Template { mut tokens, level, severity, shown: [word, program, message] } = template;
         tokens.shrink_to_fit();
         let mut example = Vec::new();
-        if let Some(level) = level.filter(|_| level_in_header) {
-            example.extend(level.name().bytes().map(|letter| letter.to_ascii_uppercase()));
-            example.push(b' ');
+        for (part, most) in [(word, NAME_BYTES), (program, NAME_BYTES), (message, MESSAGE_BYTES)] {
+            if !example.is_empty() && !part.is_empty() {
+                example.push(b' ');
+            }
+            example.extend(excerpt(part, most));
         }
-        example.extend(excerpt(&line[message..], EXAMPLE_BYTES));
         if example.is_empty() {
             example.extend(b"(blank)");
         }
+        example.shrink_to_fit();
         Self { tokens, level, severity, first_line, count: 0, example }
     }
 
@@ -45,7 +49,7 @@ impl Pattern {
     }
 
     /// The key of the pattern that [`Pattern::new`] would make.
-    pub fn key_of(template: &Template) -> u64 {
+    pub fn key_of(template: &Template<'_>) -> u64 {
         key(class(template.level, template.severity), &template.tokens)
     }
 }

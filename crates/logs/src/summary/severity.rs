@@ -1,4 +1,4 @@
-//! Levels that lines declare, and words that suggest trouble where they declare none.
+//! Levels that lines declare, and words that suggest trouble.
 
 /// In order of gravity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -11,7 +11,7 @@ use crate::hash::Map;
 
 /// Only this much of a line decides its pattern.
 const COMPARED_BYTES: usize = 2048;
-/// At this many, patterns are merged. Each takes 600 bytes at most.
+/// At this many, patterns are merged. Each takes 700 bytes at most.
 const MOST_PATTERNS: usize = 16_000;
 /// How many may remain after that. The rest are dropped.
 const KEPT_PATTERNS: usize = MOST_PATTERNS / 2;
@@ -56,7 +56,7 @@ impl Table {
         }
         let template = Template::of(line);
         let index = *self.by_key.entry(Pattern::key_of(&template)).or_insert_with(|| {
-            self.patterns.push(Pattern::new(template, line, number));
+            self.patterns.push(Pattern::new(template, number));
             self.patterns.len() - 1
         });
         self.by_fingerprint.insert(fingerprint, index);

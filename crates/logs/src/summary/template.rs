@@ -2,58 +2,47 @@
 
 use super::header::header;
 use super::severity::{Level, Severity, lower_case};
+use super::token::{Doubt, Token};
 use crate::hash::{mix, mix_bytes};
-use crate::words::{Kind, Piece, Pieces, stems};
+use crate::words::{Kind, Piece, Pieces};
 
 /// Later words are not compared, which bounds the memory that one pattern takes.
 const MOST_TOKENS: usize = 64;
+/// A shorter message, such as `restarting`, means little unless it is known who says it.
+const TOKENS_THAT_STAND_ALONE: usize = 4;
 
-/// A word, by its hash, or a slot. The lowest bit says whether the word could be a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Token(u32);
-
-impl Token {
-    pub const SLOT: Self = Self(1);
-
-    fn word(hash: u64, could_be_value: bool) -> Self {
-        Self(((hash as u32) | 2) & !1 | u32::from(could_be_value))
-    }
-
-    /// Equal for the same word, wherever it stands.
-    pub fn id(self) -> u32 {
-        self.0 | 1
-    }
-
-    pub fn could_be_value(self) -> bool {
-        self.0 & 1 == 1
-    }
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Template {
+pub(super) struct Template<'a> {
     pub tokens: Vec<Token>,
     pub level: Option<Level>,
     pub severity: Severity,
-    /// Whether the level stands in the header, and so not in the message.
-    pub level_in_header: bool,
-    /// The byte where the message starts.
-    pub message: usize,
+    /// What is worth showing of the line: its level, its program and its message.
+    pub shown: [&'a [u8]; 3],
 }
 
-impl Template {
-    pub fn of(line: &[u8]) -> Self {
+impl<'a> Template<'a> {
+    pub fn of(line: &'a [u8]) -> Self {
         let mut pieces = Vec::with_capacity(line.len() / 2);
         pieces.extend(Pieces::new(line));
         let header = header(line, &pieces);
         let message = &pieces[header.length..];
+        let program = header.program.map(|program| &pieces[program]).unwrap_or_default();
+        let ends = program.first().zip(program.last());
         let mut template = Self {
-            tokens: Vec::with_capacity(MOST_TOKENS),
-            level: header.level,
+            tokens: Vec::with_capacity(MOST_TOKENS + 1),
+            level: header.level.map(|(level, _)| level),
             severity: Severity::Routine,
-            level_in_header: header.level.is_some(),
-            message: message.first().map_or(0, |first| first.start),
+            shown: [
+                header.level.map_or(&[], |(_, word)| word),
+                ends.map_or(&[], |(first, last)| &line[first.start..last.end()]),
+                &line[message.first().map_or(line.len(), |first| first.start)..],
+            ],
         };
-        template.read_message(&message[header.program..]);
+        template.read_message(message);
+        if let Some(name) = program.first().filter(|name| name.kind == Kind::Word)
+            && template.tokens.len() < TOKENS_THAT_STAND_ALONE
+        {
+            template.tokens.insert(0, Token::word(mix_bytes(0, name.text), Doubt::None));
+        }
         template.severity = match template.level.map(Level::severity) {
             None => template.severity,
             // A line that declares itself harmless is believed, up to a point.
@@ -61,6 +50,10 @@ impl Template {
             Some(declared) => declared.max(template.severity.min(Severity::Failure)),
         };
         template
+    }
+
+    fn words(&self) -> usize {
+        self.tokens.iter().filter(|&&token| token != Token::SLOT).count()
     }
 
     fn read_message(&mut self, pieces: &[Piece<'_>]) {
@@ -75,14 +68,12 @@ impl Template {
                         index += length + 1;
                     }
                 }
-                Kind::Numbered if self.tokens.is_empty() => {
-                    self.push(Token::word(stems(piece.text).fold(0, mix_bytes), false));
-                }
+                Kind::Value | Kind::Numbered if is_subscript(before, after) => {}
                 Kind::Value | Kind::Numbered => self.push(Token::SLOT),
                 Kind::Code => {
                     self.level = self.level.or(Level::numbered(piece.text));
                     self.severity = self.severity.max(Severity::of_http_status(piece.text));
-                    self.push(Token::word(mix(0, piece.text[0].into()), false));
+                    self.push(Token::word(mix(0, piece.text[0].into()), Doubt::None));
                 }
                 Kind::Word => self.read_word(before, piece, after),
             }
@@ -90,31 +81,36 @@ impl Template {
     }
 
     fn read_word(&mut self, before: &[Piece<'_>], word: &Piece<'_>, after: &[Piece<'_>]) {
-        let role = key_before(before).map_or(Role::Other, role);
-        let level = Level::named(word.text);
+        let role = key_before(before).map(role);
         // Compilers put the level after a place, as in `main.c:3: error:`.
         let is_label =
             self.tokens.len() <= 2 && after.first().is_some_and(|next| next.text == b":");
-        if role == Role::Level || is_label {
-            self.level = self.level.or(level);
+        if role == Some(Role::Level) || is_label {
+            self.level = self.level.or(Level::named(word.text));
         }
         let severity = Severity::of_word(word.text);
         if severity > self.severity && !is_denied(before, after) {
             self.severity = severity;
         }
-        let could_be_value = role == Role::Other
-            && severity == Severity::Routine
-            && !is_state(word.text)
-            && self.is_introduced(before);
-        self.push(Token::word(mix_bytes(0, word.text), could_be_value));
+        let is_key = after.first().is_some_and(|next| next.text == b"=");
+        let doubt = match role {
+            Some(Role::Level | Role::Message) => Doubt::None,
+            _ if severity > Severity::Routine || is_key || !self.is_introduced(before) => {
+                Doubt::None
+            }
+            _ if is_state(word.text) => Doubt::Slight,
+            Some(Role::Other) => Doubt::Strong,
+            None => Doubt::Fair,
+        };
+        self.push(Token::word(mix_bytes(0, word.text), doubt));
     }
 
     /// Whether a word says what the next one is, as `user` does in `user root` and `user=root`.
-    /// The first word of a message is never a value, nor is the first after the program's name.
+    /// The first word of a message is never a value, nor is the first after a label.
     fn is_introduced(&self, before: &[Piece<'_>]) -> bool {
-        let words = self.tokens.iter().filter(|&&token| token != Token::SLOT).take(3).count();
         let after_colon = before.last().is_some_and(|last| last.text == b":");
-        self.tokens.last().is_some_and(|&last| last != Token::SLOT) && (words > 2 || !after_colon)
+        self.tokens.last().is_some_and(|&last| last != Token::SLOT)
+            && (self.words() > 1 || !after_colon)
     }
 
     fn push(&mut self, token: Token) {
@@ -133,6 +129,15 @@ fn is_state(word: &[u8]) -> bool {
             word,
             [.., b'e', b'd'] | [.., b'i', b'n', b'g'] | [.., b'I', b'N', b'G'] | [.., b'E', b'D']
         )
+}
+
+/// Whether a value is part of the word before it, as in `LOCAL(0)` or `Source{17}`. Taken as one,
+/// they can be compared with a plain word or value.
+fn is_subscript(before: &[Piece<'_>], after: &[Piece<'_>]) -> bool {
+    let ([.., word, open], [close, ..]) = (before, after) else { return false };
+    word.kind == Kind::Word
+        && word.end() == open.start
+        && matches!((open.text, close.text), (b"(", b")") | (b"[", b"]") | (b"{", b"}"))
 }
 
 /// Whether a word of trouble is taken back, as in `no errors`, `0 failed` or `error=null`.

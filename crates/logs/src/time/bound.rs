@@ -28,7 +28,7 @@ pub(super) type Now<'a> = &'a dyn Fn() -> Zoned;
 impl Bound {
     /// The error follows the bound's text in a sentence.
     pub fn parse(text: &str, order: Option<Order>, now: Now<'_>) -> Result<Self, String> {
-        let unreadable = || format!("is not a time that I can read; {EXAMPLES}");
+        let unreadable = || format!("is not a time; {EXAMPLES}");
         if let Some(span) = span(text) {
             let then = now().checked_sub(span).ok().filter(|then| then.year() >= 1900);
             return then.map(Self::at).ok_or_else(|| "is too long ago; give a date".to_owned());

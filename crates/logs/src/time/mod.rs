@@ -8,6 +8,7 @@
 mod bound;
 mod day;
 mod layout;
+mod lookahead;
 mod range;
 mod scan;
 mod selection;

@@ -1,10 +1,11 @@
 //! Follows a log line by line, and tells which lines are inside a window.
 
-use std::io::{Chain, Cursor, Read};
+use std::io::Read;
 
 use bounded_view::{Error, Lines, Result, Sink};
 
 use super::layout::Layout;
+use super::lookahead::Lookahead;
 use super::range::{Fit, fit, fit_whole};
 use super::survey::survey;
 use super::timeline::Moment;
@@ -15,8 +16,7 @@ const WINDOW_SAMPLE: usize = 8 << 20;
 /// A summary can do without times, so it looks less far.
 const SUMMARY_SAMPLE: usize = 512 << 10;
 
-/// All of the input: the sample, then the rest.
-pub(crate) type LogLines<'a> = Lines<Chain<Cursor<Vec<u8>>, &'a mut dyn Read>>;
+type LogLines<'a> = Lines<Lookahead<'a>>;
 
 /// The earliest and the latest of some moments.
 #[derive(Clone, Copy, Default)]
@@ -51,9 +51,10 @@ impl Selection {
         window: &Window,
         sink: &mut dyn Sink,
     ) -> Result<(Self, LogLines<'a>)> {
-        let mut sample = Vec::new();
-        let Some(survey) = survey(input, &mut sample, WINDOW_SAMPLE)? else {
-            let place = if sample.len() < WINDOW_SAMPLE { "the input" } else { "the first 8 MiB" };
+        let mut input = Lookahead::new(input);
+        let Some(survey) = survey(&mut input, WINDOW_SAMPLE) else {
+            let place =
+                if input.into_peeked()? < WINDOW_SAMPLE { "the input" } else { "the first 8 MiB" };
             return Err(Error::Invalid(format!(
                 "no timestamps in {place} (looked for ISO 8601, syslog, Apache, epoch and JSON \
                  fields); leave out --since and --until, and choose lines with --match or --tail"
@@ -63,17 +64,17 @@ impl Selection {
         if !fit.assumed.is_empty() {
             sink.note(format!("{}: {}", fit.range.spell(fit.detail), fit.assumed.join("; ")));
         }
-        Ok((Self::new(survey.layout, fit, false), Lines::new(Cursor::new(sample).chain(input))))
+        Ok((Self::new(survey.layout, fit, false), Lines::new(input)))
     }
 
     /// Selects every line, to learn the time span. There is none if the log has no timestamps.
-    pub fn of_all(input: &mut dyn Read) -> Result<(Option<Self>, LogLines<'_>)> {
-        let mut sample = Vec::new();
-        let selection = survey(input, &mut sample, SUMMARY_SAMPLE)?.map(|survey| {
+    pub fn of_all(input: &mut dyn Read) -> (Option<Self>, LogLines<'_>) {
+        let mut input = Lookahead::new(input);
+        let selection = survey(&mut input, SUMMARY_SAMPLE).map(|survey| {
             let fit = fit_whole(&survey);
             Self::new(survey.layout, fit, true)
         });
-        Ok((selection, Lines::new(Cursor::new(sample).chain(input))))
+        (selection, Lines::new(input))
     }
 
     fn new(layout: Layout, fit: Fit, inside: bool) -> Self {

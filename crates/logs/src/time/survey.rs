@@ -1,9 +1,8 @@
 //! Learns how a log writes its times, from a sample of its start.
 
-use std::io::{self, Read};
-
 use super::day::{Order, Written};
 use super::layout::{Layout, Place, is_time_field, places};
+use super::lookahead::Lookahead;
 use super::stamp::{Form, Stamp};
 
 const FIRST_SAMPLE: usize = 32 << 10;
@@ -18,16 +17,12 @@ pub(super) struct Survey {
     pub open_date: Option<(usize, Written)>,
 }
 
-/// Reads into `sample` until it shows how times are written, or holds `limit` bytes.
-pub(super) fn survey(
-    input: &mut dyn Read,
-    sample: &mut Vec<u8>,
-    limit: usize,
-) -> io::Result<Option<Survey>> {
+/// Reads ahead until the sample shows how times are written, or holds `limit` bytes.
+pub(super) fn survey(input: &mut Lookahead<'_>, limit: usize) -> Option<Survey> {
     let mut size = FIRST_SAMPLE;
     let mut place = None;
     loop {
-        input.take((size - sample.len()) as u64).read_to_end(sample)?;
+        let sample = input.peek(size);
         // The end of the sample may cut a timestamp in two.
         let whole_lines = memchr::memrchr(b'\n', sample).filter(|_| sample.len() == size);
         let text = &sample[..whole_lines.unwrap_or(sample.len())];
@@ -35,7 +30,7 @@ pub(super) fn survey(
         let found = place.clone().and_then(|place| examine(Layout::new(place), text));
         let settled = found.as_ref().is_some_and(|survey| survey.orders.len() == 1);
         if settled || sample.len() < size || size >= limit {
-            return Ok(found);
+            return found;
         }
         size = (size * 4).min(limit);
     }
