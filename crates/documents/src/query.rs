@@ -4,7 +4,7 @@ use bounded_view::{Error, Result};
 
 use crate::number::{is_integer, number};
 use crate::tally::{Tally, quoted};
-use crate::wording::{brief, counted};
+use crate::wording::brief;
 
 pub type Matcher<'a> = &'a dyn Fn(&[u8]) -> bool;
 
@@ -120,5 +120,5 @@ impl<'a> Condition<'a> {
 /// The note for a filter that let nothing through.
 pub fn none_passed(read: u64, noun: &str, conditions: &[Condition]) -> String {
     let seen: String = conditions.iter().take(3).filter_map(Condition::describe_seen).collect();
-    format!("no {noun} passes, of {} read{seen}", counted(read, noun))
+    format!("no {noun} passes ({read} read){seen}")
 }

@@ -10,6 +10,8 @@ pub enum Role {
     /// Has an empty line before and after it.
     Paragraph,
     Heading(usize),
+    /// Links to elsewhere, which would fill the first page if they came first.
+    Menu,
     List {
         ordered: bool,
     },
@@ -35,6 +37,7 @@ impl Role {
             b"p" | b"dl" | b"figure" | b"hr" | b"title" => Self::Paragraph,
             b"ul" | b"menu" => Self::List { ordered: false },
             b"ol" => Self::List { ordered: true },
+            b"nav" => Self::Menu,
             b"li" => Self::Item,
             b"dd" => Self::Definition,
             b"blockquote" => Self::Quote,
@@ -46,12 +49,12 @@ impl Role {
             b"td" | b"th" => Self::Cell,
             b"br" => Self::LineBreak,
             b"img" => Self::Image,
-            b"script" | b"style" | b"noscript" | b"template" | b"svg" | b"iframe" | b"noembed"
-            | b"noframes" | b"datalist" | b"annotation" | b"rp" => Self::Unread,
+            b"script" | b"style" | b"template" | b"svg" | b"iframe" | b"noembed" | b"noframes"
+            | b"datalist" | b"annotation" | b"rp" => Self::Unread,
             b"address" | b"article" | b"aside" | b"body" | b"caption" | b"center" | b"details"
             | b"dialog" | b"div" | b"dt" | b"fieldset" | b"figcaption" | b"footer" | b"form"
-            | b"header" | b"hgroup" | b"legend" | b"main" | b"nav" | b"option" | b"section"
-            | b"summary" | b"tbody" | b"tfoot" | b"thead" => Self::Block,
+            | b"header" | b"hgroup" | b"legend" | b"main" | b"option" | b"section" | b"summary"
+            | b"tbody" | b"tfoot" | b"thead" => Self::Block,
             _ => Self::Inline,
         }
     }

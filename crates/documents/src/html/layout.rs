@@ -29,6 +29,7 @@ pub struct Layout<'s> {
     preformatted: usize,
     code: usize,
     items: usize,
+    menus: usize,
     /// Headings and cells, which keep their content on one line.
     one_line: usize,
     /// No text has come since a `<pre>` opened.
@@ -47,6 +48,7 @@ impl<'s> Layout<'s> {
             preformatted: 0,
             code: 0,
             items: 0,
+            menus: 0,
             one_line: 0,
             fence_due: false,
             bars_due: 0,
@@ -57,7 +59,7 @@ impl<'s> Layout<'s> {
     pub fn start(&mut self, tag: &Tag, self_closing: bool) -> Result<()> {
         let role = Role::of(&tag.name);
         self.close_implied(&tag.name, role)?;
-        let is_empty = is_void(&tag.name) || (self_closing && tag.name != b"script");
+        let is_empty = is_void(&tag.name) || self_closing;
         // An unread element is tracked at any depth, or a script's text would be shown.
         let is_too_deep = self.open.len() >= DEEPEST && (role != Role::Unread || self.unread > 0);
         if is_empty || is_too_deep {
@@ -128,6 +130,10 @@ impl<'s> Layout<'s> {
         }
         match element.role {
             Role::Unread => self.unread += 1,
+            Role::Menu => {
+                self.menus += 1;
+                self.writer.postponing = self.one_line == 0;
+            }
             Role::Heading(level) => {
                 self.writer.opening = "#".repeat(level) + " ";
                 self.one_line += 1;
@@ -217,6 +223,11 @@ impl<'s> Layout<'s> {
                 self.one_line -= 1;
             }
             Role::Item => self.items -= 1,
+            Role::Menu => {
+                self.separate(element.role)?;
+                self.menus -= 1;
+                self.writer.postponing &= self.menus > 0;
+            }
             Role::Preformatted => {
                 self.preformatted -= 1;
                 if self.preformatted == 0 && !std::mem::take(&mut self.fence_due) {
@@ -294,7 +305,7 @@ impl<'s> Layout<'s> {
     /// Gives the text that is still held.
     pub fn flush(&mut self) -> Result<()> {
         self.close_from(0)?;
-        self.writer.end_line()
+        self.writer.finish()
     }
 
     pub fn finish(&mut self) -> Result<()> {

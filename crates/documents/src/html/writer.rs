@@ -2,11 +2,14 @@
 //! is text to go with them.
 
 use bounded_view::{Result, Row, Sink};
+use bstr::ByteSlice;
 
 /// A line is never wrapped, so that `--match` sees a whole paragraph, but it has to end somewhere.
 const LONGEST_LINE: usize = 4 << 20;
 /// Deeper nesting adds no more margin.
 const WIDEST_MARGIN: usize = 40;
+/// Past this many bytes, lines that could wait stay where they are.
+const MOST_POSTPONED: usize = 1 << 20;
 
 pub struct Writer<'s> {
     sink: &'s mut dyn Sink,
@@ -20,6 +23,9 @@ pub struct Writer<'s> {
     pub opening: String,
     space_due: bool,
     gap_due: bool,
+    /// Lines go to the end of the text for now.
+    pub postponing: bool,
+    postponed: Vec<u8>,
 }
 
 impl<'s> Writer<'s> {
@@ -33,6 +39,8 @@ impl<'s> Writer<'s> {
             opening: String::new(),
             space_due: false,
             gap_due: false,
+            postponing: false,
+            postponed: Vec::new(),
         }
     }
 
@@ -57,7 +65,7 @@ impl<'s> Writer<'s> {
             self.end_line()?;
         }
         if self.line.is_empty() {
-            if std::mem::take(&mut self.gap_due) && self.lines > 0 {
+            if std::mem::take(&mut self.gap_due) && (self.lines > 0 || self.postponing) {
                 self.emit()?;
             }
             let margin = self.bulleted.as_ref().unwrap_or(&self.margin);
@@ -103,11 +111,35 @@ impl<'s> Writer<'s> {
 
     /// Ends the line, even an empty one.
     pub fn emit(&mut self) -> Result<()> {
+        if self.postponing && self.postponed.len() < MOST_POSTPONED {
+            self.postponed.append(&mut self.line);
+            self.postponed.push(b'\n');
+            return Ok(());
+        }
         self.lines += 1;
         let text = self.line.trim_ascii_end();
         let outcome = self.sink.row(Row { text, line: Some(self.lines), ..Row::default() });
         self.line.clear();
         outcome
+    }
+
+    /// Gives the last line, and then the postponed ones.
+    pub fn finish(&mut self) -> Result<()> {
+        self.end_line()?;
+        self.postponing = false;
+        let postponed = std::mem::take(&mut self.postponed);
+        if self.lines > 0 && !postponed.is_empty() {
+            self.emit()?;
+            self.note(&format!(
+                "the page's menus are moved to the end, from line {}",
+                self.lines + 1
+            ));
+        }
+        for line in postponed.trim_ascii().lines() {
+            self.line.extend_from_slice(line);
+            self.emit()?;
+        }
+        Ok(())
     }
 
     /// Asks for an empty line before the next text.

@@ -3,6 +3,7 @@
 //! `stream` finds the top-level values and `select` follows the path in each. What is selected
 //! goes to one of `show`, `search`, `records` or `shape`, which all pull from the one `scanner`.
 
+mod fault;
 mod fields;
 mod grammar;
 mod path;
@@ -118,9 +119,12 @@ impl Source<'_> {
             sink.damage(report);
         }
         outcome?;
-        if stream.values == 0 {
-            let why = if stream.damaged.count() == 0 { "is empty" } else { "has no sound record" };
-            return Err(Error::Invalid(format!("no JSON: the input {why}")));
+        if stream.values == 0 && stream.damaged.count() > 0 {
+            return Err(Error::Invalid("no JSON: no line holds a sound record".into()));
+        } else if stream.values == 0 && stream.format == Format::Json {
+            return Err(Error::Invalid("no JSON: the input is empty".into()));
+        } else if stream.values == 0 {
+            sink.note("the input is empty".into());
         }
         selector.finish(stream.of_records, sink)
     }

@@ -13,7 +13,7 @@ use crate::window::Window;
 use crate::{Matcher, Query};
 
 /// A record is held while the conditions are tested, in case it is to be shown whole.
-const LARGEST_RECORD: usize = 32 << 20;
+const LARGEST_RECORD: usize = 16 << 20;
 
 /// Rows wait until every field has been seen, so that a typo gives an error and not a page of `{}`.
 const MOST_WAITING: usize = 4 << 20;
@@ -104,7 +104,7 @@ impl<'a> Records<'a> {
             scanner.take_compact(extent)
         } else if is_whole {
             return Err(Error::Invalid(format!(
-                "the record {} on line {line} passes the limit of 32 MiB; \
+                "the record {} on line {line} passes the limit of 16 MiB; \
                  add --fields, or give it as --path",
                 trail.describe()
             )));

@@ -4,8 +4,9 @@ use std::io;
 
 use bounded_view::Result;
 
+use super::fault::Fault;
 use super::grammar::{Grammar, Outcome, Problem};
-use super::scanner::{Extent, Fault, Kind, Scanner};
+use super::scanner::{Extent, Kind, Scanner};
 use crate::Format;
 use crate::wording::Damaged;
 
@@ -23,7 +24,7 @@ pub struct Stream {
     pub of_records: bool,
     pub values: u64,
     pub damaged: Damaged,
-    format: Format,
+    pub format: Format,
 }
 
 impl Stream {
@@ -36,11 +37,7 @@ impl Stream {
         while scanner.peek()?.is_some() {
             let is_first = self.values == 0 && self.damaged.count() == 0;
             let fault = if is_first && self.format == Format::Json {
-                // A broken document is shown as far as it goes, and ends with its fault.
-                if let Ok(Some(extent)) = scanner.check(LARGEST_FIRST_RECORD)? {
-                    self.of_records = is_followed_by_a_value(scanner, extent)?;
-                }
-                None
+                self.check_document(scanner)?
             } else {
                 self.check_record(scanner)?
             };
@@ -62,6 +59,19 @@ impl Stream {
             scanner.skip_line()?;
         }
         Ok(false)
+    }
+
+    /// A broken document is shown as far as it goes, so its fault is left for the view to meet,
+    /// unless the lines after it are records.
+    fn check_document(&mut self, scanner: &mut Scanner) -> io::Result<Option<Fault>> {
+        match scanner.check(LARGEST_FIRST_RECORD)? {
+            Ok(Some(extent)) => self.of_records = is_followed_by_a_value(scanner, extent)?,
+            Err(fault) if format_of(scanner.ahead(64 << 10)?) == Some(Format::JsonLines) => {
+                return Ok(Some(fault));
+            }
+            _ => {}
+        }
+        Ok(None)
     }
 
     fn check_record(&mut self, scanner: &mut Scanner) -> io::Result<Option<Fault>> {

@@ -166,7 +166,9 @@ pub fn format_of(sample: &[u8]) -> Option<Format> {
     // Each line of a log starts like the one before, and a header is unlike its rows.
     let first_word = |row: &Record| row.cell(0).split_str(" ").next().map(<[u8]>::to_vec);
     let is_table = header.width() > 1
-        && agreeing > above.saturating_sub(3)
+        && above <= 3
+        && !rows[0].cell(0).starts_with(b"# ")
+        && header.cells().take(header.width()).skip(1).all(|cell| !cell.is_empty())
         && 10 * agreeing >= 8 * body.len()
         && header.cells().all(is_name)
         && !header.cells().all(|cell| number(cell.trim_ascii()).is_some())
