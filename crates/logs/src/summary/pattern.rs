@@ -26,7 +26,10 @@ impl Pattern {
         let Template { mut tokens, level, severity, shown: [word, program, message] } = template;
         tokens.shrink_to_fit();
         let mut example = Vec::new();
-        for (part, most) in [(word, NAME_BYTES), (program, NAME_BYTES), (message, MESSAGE_BYTES)] {
+        let mut parts = [(word, NAME_BYTES), (program, NAME_BYTES), (message, MESSAGE_BYTES)];
+        // All are slices of one line, so this keeps the order that they have there.
+        parts.sort_by_key(|(part, _)| part.as_ptr());
+        for (part, most) in parts {
             if !example.is_empty() && !part.is_empty() {
                 example.push(b' ');
             }

@@ -47,7 +47,7 @@ impl<'a> Template<'a> {
             None => template.severity,
             // A line that declares itself harmless is believed, up to a point.
             Some(Severity::Routine) => template.severity.min(Severity::Doubtful),
-            Some(declared) => declared.max(template.severity.min(Severity::Failure)),
+            Some(declared) => declared,
         };
         template
     }

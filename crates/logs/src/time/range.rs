@@ -62,8 +62,14 @@ pub(super) fn fit(window: &Window, survey: &Survey) -> Result<Fit, String> {
     let first_day = match (written, dated_bound) {
         (Some(day @ Day { year: Some(_), .. }), _) => day,
         (Some(day), _) => {
-            let with_year =
-                window.bounds().filter_map(|bound| bound.day).find(|day| day.year.is_some());
+            // The other bound may be a far-off year that only stands for "all the rest".
+            let with_year = (window.bounds().filter_map(|bound| bound.day))
+                .filter(|bound| bound.year.is_some())
+                .min_by_key(|bound| {
+                    (bound.month - day.month)
+                        .rem_euclid(12)
+                        .min((day.month - bound.month).rem_euclid(12))
+                });
             let year = with_year.and_then(|bound| Some(bound.year? - years_later(bound, day)));
             assumed.extend(
                 year.map(|year| format!("the log has no year, and is taken to start in {year}")),

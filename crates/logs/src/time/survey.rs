@@ -47,7 +47,7 @@ fn elect(text: &[u8]) -> Option<Place> {
     let mut unindented = 0;
     for line in lines(text) {
         unindented += usize::from(line.first().is_some_and(|&byte| byte > b' '));
-        for place in places(line) {
+        for place in places(line).take(MOST_CANDIDATES / 2) {
             match votes.iter().position(|(known, _)| *known == place) {
                 Some(index) => votes[index].1 += 1,
                 None if votes.len() < MOST_CANDIDATES || matches!(place, Place::Start(_)) => {

@@ -38,6 +38,12 @@ fn facts_come_first_and_then_a_row_for_each_pattern() {
 }
 
 #[test]
+fn an_example_keeps_the_words_and_the_order_of_its_line() {
+    let found = digest("Jul  1 01:00:00 oak rotate[7]: ALERT gave up");
+    assert_eq!(found.rows, ["1x 1:rotate[7]: ALERT gave up"]);
+}
+
+#[test]
 fn headers_and_values_do_not_split_a_pattern() {
     for log in [
         "Jun 30 23:00:00 oak cron[1]: job done\nJul  1 01:00:00 elm cron[22]: job done",

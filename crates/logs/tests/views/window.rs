@@ -104,6 +104,7 @@ fn a_log_with_no_year_runs_on_into_january() {
     assert_eq!(lines(&log, "Dec 31", "Jan 2"), [2, 3]);
     assert_eq!(lines(&log, "Jan 1", ""), [2, 4]);
     assert_eq!(lines(&log, "2024-12-31", "2025-01-02"), [2, 3]);
+    assert_eq!(lines(&log, "2000-06-01", "2025-01-01"), [1, 3]);
     let found = select(&log, "2025-01-02", "").unwrap();
     assert_eq!(found.lines, [Some(4)]);
     assert!(found.notes[0].ends_with("taken to start in 2024"), "{:?}", found.notes);
