@@ -19,6 +19,14 @@ pub(crate) enum Effect {
     EraseLine,
 }
 
+/// A shortcut for by far the most common sequence: what follows it, if `input` begins with the
+/// whole of a change of colour but its escape character.
+pub(crate) fn after_colour(input: &[u8]) -> Option<&[u8]> {
+    let body = input.strip_prefix(b"[")?;
+    let end = body.iter().position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?;
+    body[end..].strip_prefix(b"m")
+}
+
 #[derive(Default)]
 pub(crate) struct Sequence {
     state: State,

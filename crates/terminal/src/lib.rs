@@ -37,12 +37,19 @@ impl Plain {
             } else {
                 let (text, rest) =
                     input.split_at(memchr3(ESCAPE, b'\r', BACKSPACE, input).unwrap_or(input.len()));
-                self.write_text(text, out);
-                input = rest;
-                if let Some((&byte, rest)) = input.split_first() {
-                    self.control(byte);
-                    input = rest;
-                }
+                input = match rest {
+                    [b'\r', b'\n', rest @ ..]
+                        if self.row.is_fresh() && text.len() < BATCH_BYTES =>
+                    {
+                        self.batch.extend_from_slice(text);
+                        self.batch.push(b'\n');
+                        rest
+                    }
+                    _ => {
+                        self.write_text(text, out);
+                        self.control(rest)
+                    }
+                };
             }
             if self.batch.len() >= BATCH_BYTES {
                 self.flush(out);
@@ -65,6 +72,9 @@ impl Plain {
 
     /// Writes text in which newlines are the only bytes with an effect.
     fn write_text(&mut self, text: &[u8], out: &mut impl FnMut(&[u8])) {
+        if text.is_empty() {
+            return;
+        }
         let Some(last_newline) = memrchr(b'\n', text) else {
             return self.write_in_row(text, out);
         };
@@ -116,12 +126,18 @@ impl Plain {
         &[]
     }
 
-    fn control(&mut self, byte: u8) {
+    /// Acts on the control character at the start of `input`, and returns what follows it.
+    fn control<'a>(&mut self, input: &'a [u8]) -> &'a [u8] {
+        let Some((&byte, rest)) = input.split_first() else { return input };
         match byte {
-            ESCAPE => self.sequence = Sequence::opened(),
+            ESCAPE => match escape::after_colour(rest) {
+                Some(rest) => return rest,
+                None => self.sequence = Sequence::opened(),
+            },
             BACKSPACE => self.row.move_left(1),
             _ => self.row.move_to_start(),
         }
+        rest
     }
 
     fn flush(&mut self, out: &mut impl FnMut(&[u8])) {

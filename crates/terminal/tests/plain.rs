@@ -90,7 +90,10 @@ fn little_is_held_of_an_endless_line() {
 }
 
 fn terminal_output() -> impl Strategy<Value = Vec<u8>> {
-    let tokens = ["\n", "\r", "\x08", "\x1b", "\x1b[", "\x1b]", "\x1b[1K", "2", "é", "C", "D", "K"];
+    let tokens = [
+        "\n", "\r", "\x08", "\x1b", "\x1b[", "\x1b]", "\x1b[1K", "2", "é", "C", "D", "K", "m",
+        "\r\n",
+    ];
     let token = prop_oneof![
         40 => prop::sample::select(tokens.to_vec()).prop_map(|token| token.as_bytes().to_vec()),
         10 => any::<u8>().prop_map(|byte| vec![byte]),
