@@ -5,21 +5,28 @@ use super::words;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cue {
     ErrorWord,
+    /// Counts as an error word too.
+    CrashWord,
     FailureWord,
     AssertionWord,
     TroubleWord,
     WarningWord,
     SuccessWord,
     ProgressWord,
+    /// Points to help elsewhere.
+    AdviceWord,
     /// An error or failure word that says what the line is, as in `error:` or `FAILED`.
     FailureLabel,
     WarningLabel,
+    /// Reports an assertion, as opposed to quoting its source.
+    FailedCheck,
     /// Reports that a command ended with a status other than 0.
     ExitStatus,
     /// Holds a place in a file, such as `a.c:12`, `a.ts(12,3)` or `"a.py", line 12`.
     Location,
     /// Begins with such a place.
     LeadingLocation,
+
     StackFrame,
     /// Quoted source with a gutter, or the carets under it.
     Source,
@@ -34,6 +41,8 @@ pub(super) enum Cue {
     EndsWithColon,
     /// Has no letter.
     Wordless,
+    /// Has no space inside it.
+    OneWord,
     Blank,
 }
 
@@ -49,14 +58,25 @@ impl Cues {
             cues.set(Cue::Location, true);
             cues.set(Cue::LeadingLocation, !text[..at].contains(&b' '));
         }
-        cues.set(Cue::StackFrame, is_stack_frame(text));
+        cues.set(Cue::StackFrame, is_stack_frame(text, cues));
+
         cues.set(Cue::Source, is_source(text));
         cues.set(Cue::Pointer, matches!(text, [b'-' | b'+' | b'>' | b'E', b' ', ..]));
-        cues.set(Cue::ListItem, text.len() > 3 && after_digits(text).starts_with(b") "));
+        let marked_check = text.starts_with(b"E ") && cues.has(Cue::AssertionWord);
+        cues.set(
+            Cue::FailedCheck,
+            marked_check
+                || text.get(..10).is_some_and(|word| word.eq_ignore_ascii_case(b"assertion ")),
+        );
+        cues.set(
+            Cue::ListItem,
+            text.len() > 3 && text[0] != b')' && after_digits(text).starts_with(b") "),
+        );
         cues.set(Cue::Banner, is_banner(text));
         cues.set(Cue::Command, line.starts_with(b"$ "));
         cues.set(Cue::EndsWithColon, text.ends_with(b":"));
         cues.set(Cue::Wordless, !text.iter().any(u8::is_ascii_alphabetic));
+        cues.set(Cue::OneWord, !text.contains(&b' '));
         cues.set(Cue::Blank, text.is_empty());
         cues
     }
@@ -79,7 +99,19 @@ impl Cues {
         let diagnostic = self.has(Cue::LeadingLocation) && !self.has(Cue::WarningWord);
         self.has(Cue::FailureLabel) && !self.has(Cue::StackFrame)
             || self.has(Cue::ListItem)
-            || diagnostic && self.has_any(&[Cue::ErrorWord, Cue::TroubleWord, Cue::AssertionWord])
+            || self.has(Cue::FailedCheck)
+            || diagnostic
+                && !self.has(Cue::StackFrame)
+                && self.has_any(&[
+                    Cue::ErrorWord,
+                    Cue::FailureWord,
+                    Cue::TroubleWord,
+                    Cue::AssertionWord,
+                ])
+    }
+
+    pub(super) fn complains(self) -> bool {
+        self.has_any(&[Cue::ErrorWord, Cue::FailureWord, Cue::TroubleWord])
     }
 
     /// Whether the line announces a failure or a warning.
@@ -109,9 +141,23 @@ fn has_extension(name: &[u8]) -> bool {
     (1..=6).contains(&letters) && name[..name.len() - letters].ends_with(b".")
 }
 
-fn is_stack_frame(text: &[u8]) -> bool {
+fn is_stack_frame(text: &[u8], cues: Cues) -> bool {
+    // A place with no message, or with only the name of its function.
+    let is_bare_place = || {
+        text.splitn(2, |&byte| byte == b' ')
+            .next()
+            .is_some_and(|place| place.len() == text.len() || place.ends_with(b":in"))
+    };
+    let is_numbered_address = || {
+        memchr::memchr(b'#', &text[..text.len().min(12)])
+            .is_some_and(|at| after_digits(&text[at + 1..]).trim_ascii_start().starts_with(b"0x"))
+    };
+    let is_numbered_symbol =
+        || after_digits(text).strip_prefix(b": ").is_some_and(|symbol| !symbol.contains(&b' '));
     [&b"at "[..], b"from ", b"File \""].iter().any(|start| text.starts_with(start))
-        || matches!(text, [b'#', b'0'..=b'9', ..])
+        || is_numbered_address()
+        || cues.has(Cue::LeadingLocation) && is_bare_place()
+        || is_numbered_symbol()
 }
 
 fn is_source(text: &[u8]) -> bool {

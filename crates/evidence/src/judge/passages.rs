@@ -15,6 +15,12 @@ pub(super) struct Passage {
     pub(super) has_headline: bool,
 }
 
+impl Passage {
+    pub(super) fn is_failure(&self, facts: &[Facts]) -> bool {
+        facts[self.lines.clone()].iter().any(|line| line.cues.is_alarm())
+    }
+}
+
 pub(super) fn split(facts: &[Facts]) -> impl Iterator<Item = Passage> {
     let mut start = 0;
     std::iter::from_fn(move || {
@@ -40,18 +46,22 @@ fn passage_at(facts: &[Facts], start: usize) -> Passage {
         let (previous, line) = (&facts[end - 1], &facts[end]);
         let is_detail = |line: &Facts| {
             !line.cues.has(Cue::Blank)
-                && (line.indent > head.indent || line.cues.has_any(&[Cue::Source, Cue::Pointer]))
+                && (line.indent > head.indent
+                    || line.cues.has_any(&[Cue::Source, Cue::Pointer, Cue::StackFrame]))
                 && !line.cues.is_headline()
         };
+        let is_message = |line: &Facts| {
+            line.cues.is_headline() && line.indent > head.indent && message == headline
+        };
         if line.cues.has(Cue::Blank) {
-            if !follows(end + 1) || !is_detail(&facts[end + 1]) {
+            if !follows(end + 1) || !(is_detail(&facts[end + 1]) || is_message(&facts[end + 1])) {
                 break;
             }
         } else if end == message + 1 && previous.cues.has(Cue::EndsWithColon) {
             if !line.cues.has(Cue::StackFrame) {
                 message = end;
             }
-        } else if line.cues.is_headline() && line.indent > head.indent && message == headline {
+        } else if is_message(line) {
             message = end;
         } else if !is_detail(line) {
             // A traceback names its exception after the frames.
@@ -64,7 +74,11 @@ fn passage_at(facts: &[Facts], start: usize) -> Passage {
                 && !line.cues.is_headline()
                 && follows(end + 1)
                 && facts[end + 1].cues.has(Cue::Source);
-            if !underlined {
+            let opens_stack = !line.cues.is_headline()
+                && line.cues.has(Cue::EndsWithColon)
+                && follows(end + 1)
+                && facts[end + 1].cues.has(Cue::StackFrame);
+            if !underlined && !opens_stack {
                 break;
             }
         }

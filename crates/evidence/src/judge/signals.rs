@@ -4,7 +4,7 @@ use super::cues::Cue;
 use super::weights::Signal;
 use super::{Facts, passages};
 
-const CUE_SIGNALS: [(Cue, Signal); 21] = [
+const CUE_SIGNALS: [(Cue, Signal); 23] = [
     (Cue::ErrorWord, Signal::ErrorWord),
     (Cue::FailureWord, Signal::FailureWord),
     (Cue::AssertionWord, Signal::AssertionWord),
@@ -12,11 +12,13 @@ const CUE_SIGNALS: [(Cue, Signal); 21] = [
     (Cue::WarningWord, Signal::WarningWord),
     (Cue::SuccessWord, Signal::SuccessWord),
     (Cue::ProgressWord, Signal::ProgressWord),
+    (Cue::AdviceWord, Signal::AdviceWord),
+    (Cue::CrashWord, Signal::CrashWord),
+    (Cue::OneWord, Signal::OneWord),
     (Cue::FailureLabel, Signal::FailureLabel),
     (Cue::WarningLabel, Signal::WarningLabel),
     (Cue::ExitStatus, Signal::ExitStatus),
     (Cue::Location, Signal::Location),
-    (Cue::LeadingLocation, Signal::LeadingLocation),
     (Cue::StackFrame, Signal::StackFrame),
     (Cue::Source, Signal::Source),
     (Cue::Pointer, Signal::Pointer),
@@ -38,25 +40,65 @@ pub(super) fn measure(facts: &[Facts], add: &mut impl FnMut(usize, Signal, f32))
         }
         add(index, Signal::Indented, f32::from(line.indent > 0));
         add(index, Signal::Length, (f32::from(line.bytes) / 40.0).ln_1p());
-        add(index, Signal::Frequency, line.frequency.ln());
+        // An error is no less of a cause for having been printed a thousand times.
+        if !(line.is_first && line.cues.complains()) {
+            add(index, Signal::Frequency, line.frequency.min(200.0).ln());
+        }
+        add(index, Signal::ListDepth, f32::from(line.list_depth.min(50)).ln_1p());
+
         add(index, Signal::FirstOfItsKind, f32::from(line.is_first));
         add(index, Signal::DistanceFromEnd, (line.lines_after.min(3000.0) / 20.0).ln_1p());
     }
     measure_passages(facts, add);
     measure_surroundings(facts, add);
+    measure_sections(facts, add);
 }
 
 fn measure_passages(facts: &[Facts], add: &mut impl FnMut(usize, Signal, f32)) {
     for passage in passages::split(facts).filter(|passage| passage.has_headline) {
-        let alarming = facts[passage.lines.clone()].iter().any(|line| line.cues.is_alarm());
+        let alarming = passage.is_failure(facts);
         let signal = if alarming { Signal::InFailurePassage } else { Signal::InWarningPassage };
-        passage.lines.for_each(|index| add(index, signal, 1.0));
+        for (depth, index) in passage.lines.enumerate() {
+            add(index, signal, 1.0);
+            add(index, Signal::PassageDepth, (depth as f32 / 4.0).ln_1p());
+        }
+        if alarming {
+            add(passage.message, Signal::Message, 1.0);
+        }
+    }
+}
+
+fn measure_sections(facts: &[Facts], add: &mut impl FnMut(usize, Signal, f32)) {
+    const QUIET_LINES: usize = 20;
+    const PARAGRAPH_LINES: usize = 30;
+    // The command that wrote the last lines is known to have failed.
+    let mut in_failed_command = true;
+    for (index, line) in facts.iter().enumerate().rev() {
+        in_failed_command |= line.cues.has(Cue::ExitStatus);
+        in_failed_command &= !line.cues.has(Cue::Command);
+        add(index, Signal::InFailedCommand, f32::from(in_failed_command));
+    }
+    let mut quiet = QUIET_LINES;
+    for (index, line) in facts.iter().enumerate() {
+        add(index, Signal::OpeningAlarm, f32::from(line.cues.is_alarm() && quiet >= QUIET_LINES));
+        quiet = if line.cues.is_alarm() { 0 } else { quiet + 1 };
+    }
+    let mut start = 0;
+    for paragraph in facts.split(|line| line.cues.has(Cue::Blank)) {
+        if paragraph.len() <= PARAGRAPH_LINES && paragraph.iter().any(|line| line.cues.is_alarm()) {
+            (start..start + paragraph.len())
+                .for_each(|index| add(index, Signal::InAlarmParagraph, 1.0));
+        }
+        start += paragraph.len() + 1;
     }
 }
 
 fn measure_surroundings(facts: &[Facts], add: &mut impl FnMut(usize, Signal, f32)) {
     // The hundredth copy of an error says little about the lines around it.
-    let novelty = |line: &Facts| if line.is_first { 1.0 } else { line.frequency.powf(-0.5) };
+    let novelty = |line: &Facts| {
+        let copies = if line.is_first { 1.0 } else { line.frequency };
+        (copies + f32::from(line.list_depth)).sqrt().recip()
+    };
     let any = |cues: &'static [Cue]| move |line: &Facts| f32::from(line.cues.has_any(cues));
     let novel = |cues| move |line: &Facts| if any(cues)(line) > 0.0 { novelty(line) } else { 0.0 };
     let alarm = |line: &Facts| if line.cues.is_alarm() { novelty(line) } else { 0.0 };
@@ -64,7 +106,9 @@ fn measure_surroundings(facts: &[Facts], add: &mut impl FnMut(usize, Signal, f32
     let exit = any(&[Cue::ExitStatus]);
     let routine = any(&[Cue::ProgressWord, Cue::SuccessWord]);
     let warning = any(&[Cue::WarningWord]);
-    let place = any(&[Cue::Location, Cue::Source]);
+    let place = |line: &Facts| {
+        any(&[Cue::Location, Cue::Source])(line) / f32::from(line.list_depth / 4 + 1)
+    };
 
     let forwards = || facts.iter().enumerate();
     let backwards = || forwards().rev();
@@ -72,12 +116,14 @@ fn measure_surroundings(facts: &[Facts], add: &mut impl FnMut(usize, Signal, f32
     fade(forwards(), alarm, 30.0, Signal::AfterAlarm, add);
     fade(backwards(), alarm, 4.0, Signal::JustBeforeAlarm, add);
     fade(backwards(), alarm, 30.0, Signal::BeforeAlarm, add);
-    fade(backwards(), exit, 8.0, Signal::JustBeforeExit, add);
+
     fade(backwards(), exit, 80.0, Signal::BeforeExit, add);
     fade(forwards(), exit, 30.0, Signal::AfterExit, add);
     fade(forwards(), any(&[Cue::Command]), 8.0, Signal::AfterCommand, add);
     fade(forwards(), novel(&[Cue::AssertionWord]), 8.0, Signal::NearAssertion, add);
     fade(backwards(), novel(&[Cue::AssertionWord]), 8.0, Signal::NearAssertion, add);
+    fade(forwards(), novel(&[Cue::CrashWord]), 20.0, Signal::AfterCrash, add);
+    fade(forwards(), complaint, 10.0, Signal::AfterComplaint, add);
     density(facts, complaint, Signal::AmongComplaints, add);
     density(facts, routine, Signal::AmongRoutine, add);
     density(facts, warning, Signal::AmongWarnings, add);

@@ -1,17 +1,27 @@
-#[derive(Clone, Copy, Debug)]
+//! The signals and their weights.
+//!
+//! A line's score is the sum of each signal's strength times its weight, and its worth grows by a
+//! factor of e with each point. Strengths run from 0 to 1 unless they are logarithms.
+//! `docs/failure-lines.md` says how the weights were fitted.
+
+#[derive(Clone, Copy)]
 pub(super) enum Signal {
+    // Words in the line. `words.rs` lists them.
     ErrorWord,
+    CrashWord,
     FailureWord,
     AssertionWord,
     TroubleWord,
     WarningWord,
     SuccessWord,
     ProgressWord,
+    AdviceWord,
+
+    // The form of the line. `cues.rs` describes most of these.
     FailureLabel,
     WarningLabel,
     ExitStatus,
     Location,
-    LeadingLocation,
     StackFrame,
     Source,
     Pointer,
@@ -20,72 +30,112 @@ pub(super) enum Signal {
     Command,
     EndsWithColon,
     Wordless,
+    OneWord,
     Blank,
     Indented,
+    /// Logarithmic.
     Length,
-    Frequency,
+
+    // Repetition and position.
+    /// No earlier line has its shape.
     FirstOfItsKind,
+    /// The logarithm of how many lines have its shape.
+    Frequency,
+    /// The logarithm of how far down it is in a run of similar lines or stack frames.
+    ListDepth,
+    /// Logarithmic, and level from 3,000 lines on.
     DistanceFromEnd,
+
+    // What the line is part of.
     InFailurePassage,
     InWarningPassage,
+    /// The line of a failure's passage that says what went wrong.
+    Message,
+    /// The logarithm of how far down it is in its passage.
+    PassageDepth,
+    /// In a short run of lines between blank ones that holds an alarm.
+    InAlarmParagraph,
+    /// No echoed command lies between it and the next exit status or the end.
+    InFailedCommand,
+    /// The first alarm after a quiet stretch: later ones tend to be its consequences.
+    OpeningAlarm,
+
+    // The lines around it. An alarm is a line that announces a failure.
     JustAfterAlarm,
     AfterAlarm,
     JustBeforeAlarm,
     BeforeAlarm,
-    JustBeforeExit,
+    AfterCrash,
+    AfterComplaint,
+    NearAssertion,
     BeforeExit,
     AfterExit,
     AfterCommand,
-    NearAssertion,
+    /// Near error, failure and trouble words.
     AmongComplaints,
+    AmongLocations,
+    /// Near success and progress words.
     AmongRoutine,
     AmongWarnings,
-    AmongLocations,
 }
+
 impl Signal {
     pub(super) fn weight(self) -> f32 {
         match self {
-            Self::ErrorWord => 0.1,
-            Self::FailureWord => 0.0,
-            Self::AssertionWord => 0.3,
-            Self::TroubleWord => 0.7,
-            Self::WarningWord => -0.6,
+            Self::ErrorWord => 0.3,
+            Self::CrashWord => 0.5,
+            Self::FailureWord => 0.3,
+            Self::AssertionWord => 0.4,
+            Self::TroubleWord => 0.4,
+            Self::WarningWord => -0.4,
             Self::SuccessWord => -1.0,
-            Self::ProgressWord => -1.0,
-            Self::FailureLabel => 0.2,
-            Self::WarningLabel => -0.6,
-            Self::ExitStatus => -0.4,
-            Self::Location => 0.8,
-            Self::LeadingLocation => 0.6,
-            Self::StackFrame => -0.2,
-            Self::Source => 0.6,
-            Self::Pointer => 0.5,
-            Self::ListItem => 0.7,
-            Self::Banner => 0.7,
-            Self::Command => -1.2,
-            Self::EndsWithColon => 0.2,
-            Self::Wordless => -1.1,
+            Self::ProgressWord => -0.8,
+            Self::AdviceWord => -0.1,
+
+            Self::FailureLabel => 0.4,
+            Self::WarningLabel => -0.4,
+            Self::ExitStatus => -0.6,
+            Self::Location => 1.2,
+            Self::StackFrame => -0.1,
+            Self::Source => 0.4,
+            Self::Pointer => 0.6,
+            Self::ListItem => 0.8,
+            Self::Banner => 0.5,
+            Self::Command => -1.1,
+            Self::EndsWithColon => 0.4,
+            Self::Wordless => -1.2,
+            Self::OneWord => -0.3,
             Self::Blank => -3.0,
-            Self::Indented => 0.6,
-            Self::Length => 0.2,
-            Self::Frequency => -0.2,
-            Self::FirstOfItsKind => 0.8,
-            Self::DistanceFromEnd => -0.5,
-            Self::InFailurePassage => 1.6,
-            Self::InWarningPassage => -0.7,
-            Self::JustAfterAlarm => 0.3,
+            Self::Indented => 0.5,
+            Self::Length => 0.3,
+
+            Self::FirstOfItsKind => 0.3,
+            Self::Frequency => -0.3,
+            Self::ListDepth => -0.2,
+            Self::DistanceFromEnd => -0.2,
+
+            Self::InFailurePassage => 0.3,
+            Self::InWarningPassage => -0.6,
+            Self::Message => 0.2,
+            Self::PassageDepth => 0.2,
+            Self::InAlarmParagraph => 0.3,
+            Self::InFailedCommand => 2.5,
+            Self::OpeningAlarm => 1.0,
+
+            Self::JustAfterAlarm => 0.2,
             Self::AfterAlarm => 1.0,
             Self::JustBeforeAlarm => 0.2,
-            Self::BeforeAlarm => 1.1,
-            Self::JustBeforeExit => 0.4,
-            Self::BeforeExit => 1.5,
-            Self::AfterExit => -0.9,
-            Self::AfterCommand => 0.7,
-            Self::NearAssertion => 1.1,
-            Self::AmongComplaints => 1.0,
-            Self::AmongRoutine => -0.6,
+            Self::BeforeAlarm => 1.2,
+            Self::AfterCrash => 1.0,
+            Self::AfterComplaint => 0.6,
+            Self::NearAssertion => 0.7,
+            Self::BeforeExit => 2.4,
+            Self::AfterExit => -1.6,
+            Self::AfterCommand => 1.2,
+            Self::AmongComplaints => 0.5,
+            Self::AmongLocations => 2.0,
+            Self::AmongRoutine => -1.0,
             Self::AmongWarnings => -1.1,
-            Self::AmongLocations => 1.8,
         }
     }
 }

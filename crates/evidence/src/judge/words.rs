@@ -8,12 +8,17 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use super::cues::{Cue, Cues};
 
 /// Case is ignored. `|` separates the entries.
-const VOCABULARY: [(Cue, &str); 8] = [
+const VOCABULARY: [(Cue, &str); 10] = [
     (
         Cue::ErrorWord,
-        "error|errors|err|fatal|panic|panicked|exception|traceback|backtrace|segmentation fault|\
-         segfault|core dumped|abort|aborted|aborting|crash|crashed|killed|out of memory|critical|\
-         caused by|undefined reference",
+        "error|errors|err|fatal|exception|traceback|abort|aborted|aborting|critical|\
+         caused by",
+    ),
+    (
+        Cue::CrashWord,
+        "panic|panicked|segmentation fault|segfault|segv|sigsegv|sigabrt|sigbus|sigkill|bus error|\
+         core dumped|crash|crashed|killed|out of memory|stack overflow|deadlock|uncaught|\
+         unhandled|undefined reference|command not found",
     ),
     (Cue::FailureWord, "fail|fails|failed|failing|failure|failures|not ok|✗|✘|✖|✕|×|●|❌"),
     (
@@ -36,6 +41,10 @@ const VOCABULARY: [(Cue, &str); 8] = [
         "info|debug|download|downloading|downloaded|fetching|installing|installed|unpacking|\
          compiling|building|checking|running|starting|creating|copying|cloning|resolving|\
          receiving|collecting|preparing|processing|setting|using|updating|adding|removing|cache",
+    ),
+    (
+        Cue::AdviceWord,
+        "for more|more details|more information|re-run|rerun|please|refer to|documentation|can be found|report this|usage",
     ),
     (Cue::ExitStatus, "exit code|exit status|exited with|exited with code|exit value|returned"),
 ];
@@ -74,6 +83,14 @@ pub(super) fn find(line: &[u8], cues: &mut Cues) {
                 // In `warning: failed to ...` the first label is the line's.
                 cues.set(Cue::FailureLabel, word.is_label() && !cues.has(Cue::WarningLabel));
                 cues.set(Cue::ExitStatus, word.text == b"Error" && word.precedes_nonzero_number());
+            }
+            Cue::CrashWord => {
+                cues.set(cue, true);
+                cues.set(Cue::ErrorWord, true);
+                cues.set(
+                    Cue::FailureLabel,
+                    (word.is_label() || word.text.contains(&b' ')) && !cues.has(Cue::WarningLabel),
+                );
             }
             Cue::WarningWord => {
                 cues.set(cue, true);
@@ -126,7 +143,7 @@ impl<'a> Word<'a> {
             || !self.text.iter().any(u8::is_ascii_lowercase)
             || !self.before.iter().any(u8::is_ascii_alphabetic) && !self.after.starts_with(b"(")
             || is_code(next_word)
-            || self.after.starts_with(b" at ")
+            || [&b" at "[..], b" on line "].iter().any(|place| self.after.starts_with(place))
     }
 
     /// As in `0 failed`, `no errors` and `Failures: 0`.

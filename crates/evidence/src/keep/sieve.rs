@@ -27,6 +27,10 @@ const FAMILY_EXCERPTS: u32 = 48;
 /// A family gets this many more with every doubling of the stream, so that it is never shut out.
 const FAMILY_EXCERPTS_PER_DOUBLING: u32 = 16;
 
+/// The last quarter of the sample is for families that have had fewer than this.
+const RARE_FAMILY_EXCERPTS: u32 = 4;
+
+/// A marked line, and the next one if that carries its message.
 type Message = (Likeness, Option<Likeness>);
 type Family = [u8; 4];
 
@@ -92,7 +96,7 @@ impl Sieve {
             let marker = offset + found.start..offset + found.end;
             let start =
                 memrchr(b'\n', &text[offset..marker.start]).map_or(offset, |at| offset + at + 1);
-            let end =
+            let mut end =
                 memchr(b'\n', &text[marker.end..]).map_or(text.len() - 1, |at| marker.end + at);
             if start > offset {
                 number += bytecount::count(&text[offset..start], b'\n') as u64;
@@ -111,8 +115,14 @@ impl Sieve {
                     self.start_excerpt(number, before);
                     self.extend_excerpt(block.lines_from(start, number));
                 } else if number >= self.sample.end_line() {
-                    self.count_skipped_before(number.saturating_sub(LINES_BEFORE));
-                    self.undecided.push_back((number, likeness));
+                    // A program stuck in a loop writes the very same line, which needs no second look.
+                    let rest = text[end + 1..].chunks_exact(end + 1 - start);
+                    let same = rest
+                        .take_while(|next| message.1.is_none() && **next == text[start..=end])
+                        .count();
+                    self.skip_run(number..number + 1 + same as u64, likeness);
+                    end += same * (end + 1 - start);
+                    number += same as u64;
                 }
             }
             (offset, number) = (end + 1, number + 1);
@@ -120,15 +130,21 @@ impl Sieve {
     }
 
     fn admits(&mut self, message: Message, family: Family, number: u64) -> bool {
-        if self.copies.get(&message) == Some(&COPIES)
-            || self.sample.bytes() >= MAX_SAMPLE_BYTES
-            || self.sample.len() >= MAX_SAMPLE_LINES
-        {
+        let fuller_than = |quarters: usize| {
+            self.sample.bytes() >= MAX_SAMPLE_BYTES / 4 * quarters
+                || self.sample.len() >= MAX_SAMPLE_LINES / 4 * quarters
+        };
+        if self.copies.get(&message) == Some(&COPIES) || fuller_than(4) {
             return false;
         }
         let doublings = (number / END_LINES).max(1).ilog2();
+        let allowance = if fuller_than(3) {
+            RARE_FAMILY_EXCERPTS
+        } else {
+            FAMILY_EXCERPTS + FAMILY_EXCERPTS_PER_DOUBLING * doublings
+        };
         let excerpts = self.families.entry(family).or_default();
-        if *excerpts >= FAMILY_EXCERPTS + FAMILY_EXCERPTS_PER_DOUBLING * doublings {
+        if *excerpts >= allowance {
             return false;
         }
         *excerpts += 1;
@@ -153,10 +169,21 @@ impl Sieve {
         }
     }
 
+    fn skip_run(&mut self, numbers: Range<u64>, likeness: Likeness) {
+        let decided = numbers.end.saturating_sub(LINES_BEFORE);
+        self.count_skipped_before(decided);
+        if decided > numbers.start {
+            self.sample.skipped.add(likeness, self.sample.end_line(), decided - numbers.start);
+        }
+        for number in numbers.start.max(decided)..numbers.end {
+            self.undecided.push_back((number, likeness));
+        }
+    }
+
     fn count_skipped_before(&mut self, limit: u64) {
         let stretch = self.sample.end_line();
         while let Some((_, likeness)) = self.undecided.pop_front_if(|(number, _)| *number < limit) {
-            self.sample.skipped.add(likeness, stretch);
+            self.sample.skipped.add(likeness, stretch, 1);
         }
     }
 }

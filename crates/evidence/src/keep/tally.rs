@@ -24,18 +24,18 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, likeness: Likeness, stretch: u64) {
+    pub(super) fn add(&mut self, likeness: Likeness, stretch: u64, lines: u64) {
         let full = self.latest.len() >= MAX_KINDS;
         match self.latest.get(&likeness) {
             Some(&Some(index)) if self.counts[index as usize].stretch == stretch => {
-                self.counts[index as usize].lines += 1;
+                self.counts[index as usize].lines += lines;
             }
             Some(None) => {}
             None if full => self.overflowed = true,
             _ if self.counts.len() >= MAX_COUNTS => _ = self.latest.insert(likeness, None),
             _ => {
                 self.latest.insert(likeness, Some(self.counts.len() as u32));
-                self.counts.push(Count { likeness, stretch, lines: 1 });
+                self.counts.push(Count { likeness, stretch, lines });
             }
         }
     }

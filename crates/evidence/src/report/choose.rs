@@ -3,10 +3,11 @@
 //! For a given price of a byte, one pass finds the choice with the best worth less cost. The price
 //! is lowered until the budget is spent. Short gaps get bridged because that is cheaper.
 
-/// How many bytes are worth spending so as not to part tied lines.
-const TIE_BYTES: f32 = 120.0;
+/// Parting tied lines counts as costing this many gaps.
+const TIE_GAPS: f32 = 4.0;
 const PRICE_STEPS: usize = 14;
-const LOWEST_PRICE: f32 = 1e-7;
+/// At this price of a gap, every line of any worth pays for itself.
+const LOWEST_GAP_PRICE: f32 = 3e-6;
 
 pub(super) struct Candidate {
     pub(super) worth: f32,
@@ -26,12 +27,13 @@ pub(super) struct Chooser<'a> {
 impl Chooser<'_> {
     /// Which candidates to show. The required ones are, even if they cost more than `room`.
     pub(super) fn choose(&self, room: usize) -> Vec<bool> {
-        let all_of_worth = self.best_at(LOWEST_PRICE);
+        let lowest = LOWEST_GAP_PRICE / self.gap_cost.max(1) as f32;
+        let all_of_worth = self.best_at(lowest);
         if self.cost(&all_of_worth) <= room {
             return all_of_worth;
         }
         let mut chosen: Vec<bool> = self.candidates.iter().map(|line| line.required).collect();
-        let (mut too_low, mut enough) = (LOWEST_PRICE, 1.0);
+        let (mut too_low, mut enough) = (lowest, 1.0);
         for _ in 0..PRICE_STEPS {
             let price = (too_low * enough).sqrt();
             let choice = self.best_at(price);
@@ -66,13 +68,13 @@ impl Chooser<'_> {
         // For each line, omitted and shown: whether the line before it is then best shown.
         let mut trail = Vec::with_capacity(self.candidates.len());
         for (at, line) in self.candidates.iter().enumerate() {
-            let tie = if line.tied { price * TIE_BYTES } else { 0.0 };
+            let tie = if line.tied { gap * TIE_GAPS } else { 0.0 };
             let after_shown = if line.adjacent { lead } else { lead - gap };
             let after_omitted = if at == 0 && line.adjacent { 0.0 } else { -gap - tie };
             trail.push([lead - tie > 0.0, after_shown > after_omitted]);
             let shown = after_shown.max(after_omitted) + line.worth - price * line.cost as f32;
             // Any lead above what a cut can cost settles the matter.
-            let decisive = 2.0 * price * (self.gap_cost as f32 + TIE_BYTES);
+            let decisive = 2.0 * gap * (1.0 + TIE_GAPS);
             lead = if line.required { decisive } else { shown - (lead - tie).max(0.0) };
         }
         let mut chosen = vec![false; trail.len()];

@@ -14,6 +14,9 @@ const BRIDGE_LINES: usize = 3;
 /// Only so many of the worthiest lines compete, or more if the budget could hold them.
 const CONTENDERS: usize = 4000;
 
+/// More than any sample costs. It keeps the sums of an unlimited budget from overflowing.
+const MAX_BYTES: usize = 1 << 27;
+
 /// `None` if the budget is too small for more than the last line.
 pub(crate) fn excerpt<'a>(
     sample: &'a Sample,
@@ -22,6 +25,7 @@ pub(crate) fn excerpt<'a>(
     budget: Budget,
     cost: Cost,
 ) -> Option<Vec<Piece<'a>>> {
+    let budget = Budget { bytes: budget.bytes.min(MAX_BYTES), ..budget };
     // No piece counts for less than its part of the bytes, so that one limit enforces both.
     let least = budget.bytes / budget.lines.max(1);
     let (first_line, last_line) = (sample.line(0).number, sample.line(sample.len() - 1).number);

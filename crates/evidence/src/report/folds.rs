@@ -15,6 +15,14 @@ const BUDGET_PART: usize = 7;
 /// Fewer omitted copies than this are not worth the bytes of counting them.
 const MIN_COPIES: u64 = 3;
 
+/// What lines must share to be counted together.
+#[derive(PartialEq, Eq, Hash)]
+enum Kind {
+    Wording(u64),
+    /// Stricter, but all that is known of lines that were not kept.
+    Likeness(Likeness),
+}
+
 /// A shown line, and the omitted lines like it.
 struct Fold {
     number: u64,
@@ -77,20 +85,29 @@ fn find(
 ) -> Vec<Fold> {
     let span = sample.line(sample.len() - 1).number - sample.line(0).number + 1;
     let all_kept = span == sample.len() as u64;
-    let mut folds: HashMap<Likeness, Fold> = HashMap::default();
-    for &index in shown.iter().filter(|&&index| analysis.is_recurring_problem(index)) {
-        let likeness = analysis.likeness(index);
-        if all_kept || sample.skipped.is_exact(likeness) {
+    let kind = |index| {
+        if all_kept {
+            Kind::Wording(analysis.wording(index))
+        } else {
+            Kind::Likeness(analysis.likeness(index))
+        }
+    };
+    let mut folds: HashMap<Kind, Fold> = HashMap::default();
+    for &index in shown.iter().filter(|&&index| analysis.is_problem(index)) {
+        if all_kept || sample.skipped.is_exact(analysis.likeness(index)) {
             let number = sample.line(index).number;
             let fold = Fold { number, worth: 0.0, omitted: BTreeMap::new() };
-            let fold = folds.entry(likeness).or_insert(fold);
+            let fold = folds.entry(kind(index)).or_insert(fold);
             fold.worth = fold.worth.max(worth.of_line[index]);
         }
     }
-    let kept =
-        (0..sample.len()).map(|index| (analysis.likeness(index), sample.line(index).number, 1));
-    for (likeness, number, lines) in kept.chain(sample.skipped.counts()) {
-        if let Some(fold) = folds.get_mut(&likeness) {
+    let kept = (0..sample.len()).map(|index| (kind(index), sample.line(index).number, 1));
+    let skipped = sample
+        .skipped
+        .counts()
+        .map(|(likeness, number, lines)| (Kind::Likeness(likeness), number, lines));
+    for (kind, number, lines) in kept.chain(skipped) {
+        if let Some(fold) = folds.get_mut(&kind) {
             let at = position(pieces, number);
             if matches!(pieces[at], Piece::Gap { .. }) {
                 *fold.omitted.entry(at).or_default() += lines;

@@ -1,0 +1,39 @@
+//! The time that a CI service or a logger puts before each line, which hides its indentation.
+
+/// How far into a line the time may begin, after fields such as a job's name.
+const MAX_FIELDS_BYTES: usize = 200;
+
+/// The line without a leading time, and without tab-separated fields before that time.
+pub(super) fn strip(line: &[u8]) -> &[u8] {
+    let tabs = memchr::memchr_iter(b'\t', &line[..line.len().min(MAX_FIELDS_BYTES)]);
+    let mut starts = std::iter::once(0).chain(tabs.map(|at| at + 1));
+    starts.find_map(|start| after_time(&line[start..])).unwrap_or(line)
+}
+
+fn after_time(text: &[u8]) -> Option<&[u8]> {
+    let is_part = |byte: &&u8| byte.is_ascii_digit() || b"[]-:.,+TZ".contains(byte);
+    let (word, rest) = text.split_at(text.iter().take_while(is_part).count());
+    let colons = word.iter().filter(|&&byte| byte == b':').count();
+    let rest = if rest.is_empty() { rest } else { rest.strip_prefix(b" ")? };
+    match word {
+        [_, _, _, _, b'-', _, _, b'-', _, _] => after_time(rest),
+        _ => (colons >= 2 && word.len() >= 8).then_some(rest),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_leading_time_goes() {
+        for (line, expected) in [
+            ("2026-01-02T10:00:00.123Z   at f", "  at f"),
+            ("build\ttest\t2026-01-02T10:00:00Z", ""),
+            ("2026-01-02 10:00:00,5 error: x", "error: x"),
+            ("[10:00:00] a.c:1: x", "a.c:1: x"),
+            ("  12:5  error  x", "  12:5  error  x"),
+            ("\tat 10:00:00 it broke", "\tat 10:00:00 it broke"),
+        ] {
+            assert_eq!(super::strip(line.as_bytes()), expected.as_bytes(), "{line}");
+        }
+    }
+}

@@ -1,0 +1,4 @@
+mod causes;
+mod large;
+mod properties;
+mod report;
