@@ -1,0 +1,27 @@
+//! The bounded page: the one place where the tools print.
+//!
+//! A tool gives [`Row`]s to a [`Pager`], or draws an overview into the [`Room`] that it is
+//! offered, and says in a [`Frame`] what else there is to tell. The [`Page`] decides what fits,
+//! writes text or JSON, and picks the exit code.
+
+mod command;
+mod cursor;
+mod deadline;
+mod error;
+pub mod escape;
+mod frame;
+mod layout;
+mod page;
+mod pager;
+mod row;
+mod split;
+mod streams;
+
+pub use command::{Command, Flag};
+pub use cursor::{Cursor, fingerprint};
+pub use deadline::Deadline;
+pub use error::{Error, Exit, Result, cause};
+pub use frame::{Frame, Next, counted};
+pub use page::{Color, Page, Room, Settings};
+pub use pager::{Cut, Pager};
+pub use row::{End, Field, Paint, Rendered, Role, Row, Style};

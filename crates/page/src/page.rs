@@ -1,0 +1,458 @@
+//! The page itself: the cap, what has been spent of it, and the way out.
+
+use std::hash::Hash;
+use std::io;
+use std::ops::AddAssign;
+use std::time::Duration;
+
+use crate::command::Command;
+use crate::cursor::{Cursor, fingerprint};
+use crate::deadline::{self, Deadline};
+use crate::error::{Error, Exit, Result, cause};
+use crate::frame::{Frame, Next, counted};
+use crate::layout::{Allowance, Body, Layout};
+use crate::row::{Paint, Rendered, Role, Row, Style};
+use crate::streams::{Destination, Stream};
+
+/// An amount of output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Room {
+    pub bytes: usize,
+    pub lines: usize,
+}
+
+impl Room {
+    pub const DEFAULT_CAP: Self = Self { bytes: 7500, lines: 500 };
+    /// More than any output, with headroom for sums.
+    pub const UNLIMITED: Self = Self { bytes: usize::MAX >> 8, lines: usize::MAX >> 8 };
+
+    pub fn of(row: &Rendered) -> Self {
+        Self { bytes: row.bytes.len(), lines: row.lines }
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        other.bytes <= self.bytes && other.lines <= self.lines
+    }
+
+    /// Spends `cost` if there is room for it.
+    pub fn take(&mut self, cost: Self) -> bool {
+        let fits = self.holds(cost);
+        if fits {
+            *self = self.less(cost);
+        }
+        fits
+    }
+
+    pub fn less(self, other: Self) -> Self {
+        Self {
+            bytes: self.bytes.saturating_sub(other.bytes),
+            lines: self.lines.saturating_sub(other.lines),
+        }
+    }
+
+    pub fn part(self, numerator: usize, denominator: usize) -> Self {
+        let part = |amount: usize| amount.saturating_mul(numerator) / denominator;
+        Self { bytes: part(self.bytes), lines: part(self.lines) }
+    }
+
+    pub fn min(self, other: Self) -> Self {
+        Self { bytes: self.bytes.min(other.bytes), lines: self.lines.min(other.lines) }
+    }
+}
+
+impl AddAssign for Room {
+    fn add_assign(&mut self, other: Self) {
+        self.bytes += other.bytes;
+        self.lines += other.lines;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Color {
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+/// What the command line and the tool say about the page.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub command: Command,
+    /// `None` with `--no-limit`.
+    pub cap: Option<Room>,
+    pub json: bool,
+    pub color: Color,
+    pub cursor: Option<String>,
+    pub stat: bool,
+    pub strict: bool,
+    pub expect: Option<u64>,
+    pub timeout: Option<Duration>,
+    /// brun: the exit code belongs to the command that it ran, and nothing here changes it.
+    pub verdict: bool,
+    /// The tool's exit code for its own errors.
+    pub error_exit: Exit,
+    /// What to say when invalid UTF-8 was escaped, and how to get unescaped bytes.
+    pub invalid_note: &'static str,
+    pub raw_note: &'static str,
+}
+
+/// The output of one call.
+pub struct Page {
+    pub(crate) settings: Settings,
+    pub(crate) style: Style,
+    pub(crate) destination: Destination,
+    /// Rows that are out already.
+    pub(crate) written: Body,
+    /// Everything that is out already.
+    spent: Room,
+    /// What selects the rows, so that a cursor serves no other command.
+    query: u64,
+    json_started: bool,
+    write_error: Option<io::Error>,
+}
+
+impl Page {
+    const DEFAULT_TIMEOUT: Duration = Duration::from_secs(25);
+
+    pub fn new(settings: Settings) -> Self {
+        let terminal = Stream::Out.is_terminal();
+        let wanted = || {
+            std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                && std::env::var_os("TERM").is_some_and(|term| term != "dumb")
+        };
+        let color = match settings.color {
+            Color::Auto => terminal && wanted(),
+            choice => choice == Color::Always,
+        };
+        Self {
+            style: Style {
+                json: settings.json,
+                color: color && !settings.json,
+                terminal,
+                ..Style::default()
+            },
+            settings,
+            destination: Destination::detect(),
+            written: Body::default(),
+            spent: Room::default(),
+            query: 0,
+            json_started: false,
+            write_error: None,
+        }
+    }
+
+    /// The user's command, without what holds for this page alone.
+    pub fn command(&self) -> &Command {
+        &self.settings.command
+    }
+
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// Declares that rows feed a program: stdout is only data, and a cut exits 3.
+    pub fn data_mode(&mut self, on: bool) {
+        self.style.data = on && !self.style.json;
+        self.style.color &= !on || self.style.terminal;
+    }
+
+    /// Whether every row is wanted, whole: with `--no-limit`, and to measure them for `--stat`.
+    pub fn is_unlimited(&self) -> bool {
+        self.settings.cap.is_none() || self.settings.stat
+    }
+
+    /// Whether the caller asked a question about the whole result, which an overview cannot answer.
+    pub fn wants_rows(&self) -> bool {
+        self.is_unlimited() || self.settings.strict || self.style.data
+    }
+
+    pub fn cap(&self) -> Room {
+        self.settings.cap.unwrap_or(Room::UNLIMITED)
+    }
+
+    /// What is left of the cap.
+    pub fn room(&self) -> Room {
+        let cap = self.cap();
+        // A terminal sends each newline as two bytes, and its reader counts those.
+        let returns = if self.style.terminal { cap.lines.min(cap.bytes / 16) } else { 0 };
+        let lines = if self.style.terminal { returns.max(8).min(cap.lines) } else { cap.lines };
+        let opening = if self.style.json { JSON_START.len() } else { 0 };
+        Room { bytes: cap.bytes - returns - opening, lines }.less(self.spent)
+    }
+
+    /// Starts the clock. Waiting for stdin is limited only on request.
+    pub fn deadline(&self, reads_stdin: bool) -> Deadline {
+        let default =
+            (self.settings.cap.is_some() && !reads_stdin).then_some(Self::DEFAULT_TIMEOUT);
+        let Some(limit) = self.settings.timeout.or(default) else { return Deadline::default() };
+        if self.settings.cap.is_some() {
+            let frame = Frame { uncounted: true, ..self.failure(self.out_of_time()) };
+            let mut layout = self.fit(&frame, &Body::default(), self.room());
+            let (stream, words) = layout.after.pop().unwrap_or((Stream::Err, Vec::new()));
+            let start = if self.style.json { JSON_START } else { b"" };
+            deadline::arm_backstop(limit, stream, [start, &words].concat());
+        }
+        Deadline::after(limit)
+    }
+
+    pub fn out_of_time(&self) -> Error {
+        let limit = self.settings.timeout.unwrap_or(Self::DEFAULT_TIMEOUT);
+        Error::new(format!(
+            "out of time after {limit:?}: the result is incomplete; raise --timeout"
+        ))
+    }
+
+    /// Ties cursors to `query`, which is whatever selects the rows, and reads the user's cursor.
+    pub fn resume(&mut self, query: impl Hash) -> Result<Option<Cursor>> {
+        self.query = fingerprint((self.command().tool, query), 32);
+        let decode = |text| {
+            Cursor::decode(text, self.query)
+                .ok_or_else(|| self.stale("it is mistyped or from another command"))
+        };
+        self.settings.cursor.as_deref().map(decode).transpose()
+    }
+
+    /// The refusal of a cursor.
+    pub fn stale(&self, why: &str) -> Error {
+        let mut again = self.command().to_string();
+        if again.len() > self.cap().bytes / 3 {
+            again = "the same command without --cursor".into();
+        }
+        Error::new(format!("the cursor does not hold: {why}; start again: {again}"))
+    }
+
+    /// `command` with `cursor` added.
+    pub fn next(&self, command: Command, cursor: &Cursor) -> Next {
+        let cursor = cursor.encode(self.query);
+        Next { command: command.with_value("--cursor", &cursor), cursor: Some(cursor) }
+    }
+
+    /// Lays out `frame` with as many of its optional messages as `most` allows.
+    pub(crate) fn fit(&self, frame: &Frame, body: &Body, most: Room) -> Layout {
+        let mut allowance = Allowance { optional: Room::default(), next: self.cap().bytes / 2 };
+        let mut bare = self.lay_out(frame, body, allowance);
+        if bare.size().bytes > self.room().bytes * 7 / 8 {
+            allowance.next = 0;
+            bare = self.lay_out(frame, body, allowance);
+        }
+        allowance.optional = most.less(bare.size());
+        self.lay_out(frame, body, allowance)
+    }
+
+    /// The layout of a cut result: its frame leaves a third of the page to the rows, if it can.
+    pub(crate) fn fit_cut(&self, frame: &Frame, body: &Body) -> Layout {
+        let most = self.room().part(2, 3);
+        let spare = self.room().less(body.size);
+        let layout = self.fit(frame, body, most);
+        // Rather fewer rows than an error or a blind spot that goes unmentioned.
+        let last_resort = self.room().less(Room { bytes: 64, lines: 1 });
+        match (layout.silenced, body.returned) {
+            (false, _) => layout,
+            (true, 0 | 1) => self.fit(frame, body, last_resort.min(spare)),
+            (true, _) => self.fit(frame, body, last_resort),
+        }
+    }
+
+    /// The layout for `rows` as a whole result, if they fit with what must be said of them.
+    pub(crate) fn fit_whole(&self, frame: &Frame, body: &Body) -> Option<Layout> {
+        let spare = self.room().less(body.size);
+        let layout = self.fit(frame, body, spare);
+        let fits = self.room().holds(body.size) && spare.holds(layout.size());
+        (fits && (!layout.silenced || body.size.bytes == 0)).then_some(layout)
+    }
+
+    pub(crate) fn body<'r>(&self, rows: impl IntoIterator<Item = &'r Rendered>) -> Body {
+        let mut body = Body { size: Room::default(), ..self.written };
+        rows.into_iter().for_each(|row| body.add(row));
+        body
+    }
+
+    /// Shows `rows` as the whole result, if they fit.
+    pub fn whole(&mut self, frame: &Frame, rows: &[Rendered]) -> Option<Exit> {
+        let layout = self.fit_whole(frame, &self.body(rows))?;
+        Some(self.finish(frame, rows, layout))
+    }
+
+    /// Shows a result that has no rows, or none but those that are out already.
+    pub fn finish_with(&mut self, frame: &Frame) -> Exit {
+        let layout = self.fit(frame, &self.body([]), self.room());
+        self.finish(frame, [], layout)
+    }
+
+    /// Shows an overview of a result that does not fit. `draw` is asked for rows that fill the
+    /// room that it is given, and again, with less, until they fit beside its frame.
+    pub fn overview(&mut self, mut draw: impl FnMut(Room) -> (Frame, Vec<Rendered>)) -> Exit {
+        let frame = draw(Room::default()).0;
+        let mut room = self.room().less(self.fit_cut(&frame, &self.body([])).size());
+        for attempt in 0.. {
+            let (frame, mut rows) = draw(room);
+            if room.bytes == 0 || room.lines == 0 {
+                rows.clear();
+            }
+            let body = self.body(&rows);
+            let layout = self.fit_cut(&frame, &body);
+            let mut size = layout.size();
+            size += body.size;
+            if self.room().holds(size) || rows.is_empty() {
+                return self.finish(&frame, &rows, layout);
+            }
+            let excess = size.less(self.room());
+            room = room.min(body.size).less(excess.part(1 << attempt.min(20), 1));
+        }
+        unreachable!("the room shrinks to nothing")
+    }
+
+    fn failure(&self, error: Error) -> Frame {
+        let exit = error.exit.unwrap_or(self.settings.error_exit);
+        Frame { errors: vec![error.message], exit, ..Frame::default() }
+    }
+
+    /// Reports a failure that leaves no result.
+    pub fn fail(&mut self, error: Error) -> Exit {
+        self.fail_with(error, Frame::default())
+    }
+
+    /// The same, keeping the total and the JSON keys of `known`.
+    pub fn fail_with(&mut self, error: Error, known: Frame) -> Exit {
+        let frame = Frame { total: known.total, extra: known.extra, ..self.failure(error) };
+        let frame = Frame { uncounted: known.uncounted || known.total == 0, ..frame };
+        self.settings.expect = None;
+        let body = Body { refused: true, ..self.body([]) };
+        let layout = self.fit(&frame, &body, self.room());
+        self.finish(&frame, [], layout);
+        frame.exit
+    }
+
+    pub(crate) fn guards_redirect(&self) -> bool {
+        self.destination.redirected && !self.settings.verdict
+    }
+
+    /// Writes the rest of the page and picks the exit code.
+    pub(crate) fn finish<'r>(
+        &mut self,
+        frame: &Frame,
+        rows: impl IntoIterator<Item = &'r Rendered>,
+        mut layout: Layout,
+    ) -> Exit {
+        deadline::disarm_backstop();
+        if let Some(expected) = self.settings.expect.filter(|&expected| frame.total < expected) {
+            let mut message = format!(
+                "refused: --expect {expected}, but the result has {}",
+                counted(frame.total, "row")
+            );
+            message.extend(frame.errors.iter().chain(&frame.notes).map(|why| format!("; {why}")));
+            return self.fail_with(Error::with_exit(Exit::REFUSED, message), frame.clone());
+        }
+        let rows: Vec<_> = rows.into_iter().collect();
+        let body = self.body(rows.iter().copied());
+        layout.keep_last_lines(self.room().less(body.size).lines);
+        self.write(Stream::Out, &layout.before);
+        self.write_rows(&rows.iter().flat_map(|row| &row.bytes).copied().collect::<Vec<_>>(), body);
+        for (stream, bytes) in &layout.after {
+            self.write(*stream, bytes);
+        }
+
+        let lost =
+            self.write_error.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        if let Some(error) = &lost {
+            let tool = self.command().tool;
+            let message = format!("{tool}: cannot write the output: {}\n", cause(error));
+            let _ = Stream::Err.write(message.as_bytes());
+        }
+        let cut = frame.truncated.is_some();
+        let unfit_as_data =
+            (self.style.data && cut) || (self.guards_redirect() && (cut || body.changes.any()));
+        match frame.exit {
+            exit if self.settings.verdict => exit,
+            _ if lost.is_some() || !frame.errors.is_empty() => Exit::ERROR,
+            Exit::DONE if unfit_as_data => Exit::REFUSED,
+            exit => exit,
+        }
+    }
+
+    /// Writes rows now. `body` describes all the rows up to and including these.
+    pub(crate) fn write_rows(&mut self, bytes: &[u8], body: Body) {
+        if self.style.json {
+            // Each row comes with a comma, which may be written only once another row follows.
+            if !std::mem::replace(&mut self.json_started, true) {
+                self.write(Stream::Out, JSON_START);
+            }
+            if let Some((_comma, rows)) = bytes.split_last() {
+                self.write(Stream::Out, if self.written.returned > 0 { b"," } else { b"" });
+                self.write(Stream::Out, rows);
+            }
+        } else {
+            self.write(Stream::Out, bytes);
+        }
+        self.spent += body.size;
+        self.written = body;
+    }
+
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        if stream == Stream::Err {
+            let _ = stream.write(bytes);
+        } else if self.write_error.is_none() {
+            self.write_error = stream.write(bytes).err();
+        }
+    }
+
+    /// Whether stdout takes no more, so that there is no point in going on.
+    pub fn is_closed(&self) -> bool {
+        self.write_error.is_some()
+    }
+
+    /// Says something on stderr now, while work goes on. JSON callers get nothing there.
+    pub fn interject(&mut self, notice: &str) -> bool {
+        let mut bytes = Vec::new();
+        let color = self.style.color && self.destination.merged;
+        Style { color, ..self.style }.write_notice(notice, &mut bytes);
+        self.aside(&bytes, 1)
+    }
+
+    /// Draws `status` over the last one, if stderr is a terminal. An empty one wipes it.
+    pub fn live_status(&mut self, status: &str) -> bool {
+        let [paint, reset] =
+            if self.style.color { [Paint::Notice.code(), Paint::RESET] } else { [&[][..]; 2] };
+        let line = [b"\r", paint, status.as_bytes(), reset, b"\x1b[K"].concat();
+        if status.is_empty() {
+            self.spent.bytes += line.len();
+            return Stream::Err.write(&line).is_ok();
+        }
+        Stream::Err.is_terminal() && self.aside(&line, 0)
+    }
+
+    /// Asides count against the cap like all else, so together they get a quarter of it.
+    fn aside(&mut self, bytes: &[u8], lines: usize) -> bool {
+        let cost = Room { bytes: bytes.len(), lines };
+        let allowed = !self.style.json && self.cap().part(1, 4).less(self.spent).holds(cost);
+        if allowed {
+            self.spent += cost;
+            self.write(Stream::Err, bytes);
+        }
+        allowed
+    }
+
+    /// Writes text that is not a result and has no cap: what `--generate` prints.
+    pub fn verbatim(&mut self, bytes: &[u8]) -> Exit {
+        self.write(Stream::Out, bytes);
+        let failed = self.write_error.take().is_some_and(|e| e.kind() != io::ErrorKind::BrokenPipe);
+        if failed { self.settings.error_exit } else { Exit::DONE }
+    }
+
+    /// The answer to `--stat`.
+    pub(crate) fn show_size(&mut self, mut frame: Frame, size: Room) -> Exit {
+        let at_least = if frame.uncounted { "at least " } else { "" };
+        let line = format!("{at_least}{} rows, {} bytes", frame.total, size.bytes);
+        frame.extra.push(("bytes", size.bytes.into()));
+        frame.truncated = None;
+        self.style.data = false;
+        let row = Row { role: Role::Heading, label: line.as_bytes(), ..Row::default() };
+        let rows = [self.style.render(&row)];
+        let body = Body { refused: true, ..self.body(&rows) };
+        let layout = self.fit(&frame, &body, self.room().less(body.size));
+        self.finish(&frame, &rows, layout)
+    }
+}
+
+const JSON_START: &[u8] = b"{\"rows\":[";

@@ -1,0 +1,68 @@
+//! Rows that are longer than a page, shown a piece at a time.
+
+use std::ops::Range;
+
+use crate::escape;
+use crate::page::{Page, Room};
+use crate::row::{End, Field, Paint, Rendered, Role, Row};
+
+/// A copy of as much of a row as one page could show.
+pub(crate) struct Source {
+    role: Role,
+    above: Vec<Vec<u8>>,
+    label: Vec<u8>,
+    text: Option<Vec<u8>>,
+    fields: Vec<(&'static str, Field<'static>)>,
+    end: End,
+    paint: Vec<(Range<usize>, Paint)>,
+    /// How much of the row earlier pages showed.
+    skipped: u64,
+}
+
+impl Source {
+    pub fn copy(row: &Row<'_>, part: Range<usize>) -> Self {
+        let (label, text) = crate::row::split(row, part.clone());
+        let shift = |at: usize| at.saturating_sub(part.start);
+        Self {
+            role: row.role,
+            above: row.above.iter().map(|line| line.to_vec()).collect(),
+            label: label.to_vec(),
+            text: row.text.map(|_| text.to_vec()),
+            fields: row.fields.iter().map(|(key, value)| (*key, value.to_static())).collect(),
+            end: row.end,
+            paint: row
+                .paint
+                .iter()
+                .map(|(at, paint)| (shift(at.start)..shift(at.end), *paint))
+                .collect(),
+            skipped: part.start as u64,
+        }
+    }
+
+    /// The longest start of the row that fits in `room`, and how much of the row is then shown.
+    /// If it `must` make progress, it gives up the row's headings and fields for that.
+    pub fn piece(&self, page: &Page, room: Room, must: bool) -> Option<(Rendered, u64)> {
+        let above: Vec<&[u8]> = self.above.iter().map(Vec::as_slice).collect();
+        let row = Row {
+            role: self.role,
+            above: &above,
+            label: &self.label,
+            text: self.text.as_deref(),
+            fields: &self.fields,
+            end: self.end,
+            paint: &self.paint,
+        };
+        let bytes = [row.label, row.text.unwrap_or_default()].concat();
+        let bare = Row { above: &[], fields: &[], ..row };
+        [Some(row), must.then_some(bare)].into_iter().flatten().find_map(|row| {
+            let render = |length| page.style.render_part(&row, 0..escape::boundary(&bytes, length));
+            // The last byte is left for the next page: a piece never ends its row.
+            let lengths: Vec<usize> = (0..bytes.len().min(room.bytes + self.label.len())).collect();
+            let fitting = lengths.partition_point(|&length| room.holds(Room::of(&render(length))));
+            let length = escape::boundary(&bytes, fitting.checked_sub(1)?);
+            let implied =
+                if page.style.json && !row.fields.is_empty() { self.label.len() } else { 0 };
+            (length > implied).then(|| (render(length), self.skipped + length as u64))
+        })
+    }
+}
