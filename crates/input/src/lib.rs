@@ -1,0 +1,14 @@
+//! Opens, decompresses and decodes what the tools read.
+//!
+//! A path becomes a [`Handle`], which a [`Decoding`] turns into an [`Input`]: either a [`Region`]
+//! of a file, which threads can read anywhere at once, or a stream. [`Text`] moves through either.
+
+mod decode;
+mod open;
+mod region;
+mod text;
+
+pub use decode::{BINARY_PROBE, Body, Decoding, Input, encoding, is_binary, is_plain_start};
+pub use open::{Handle, Pipe, StdinKind, is_stdin, missing, open, stdin_kind, widen};
+pub use region::{CHUNK, Region};
+pub use text::{Goal, Position, Text};
