@@ -24,8 +24,8 @@ const DEEPEST_INDENT: usize = 16;
 /// one that holds it.
 pub fn outline(input: &mut dyn Read, language: Language, sink: &mut dyn Sink) -> Result<()> {
     let source = Source::read(input, language, sink)?;
-    let listed = || source.definitions.iter().filter(|each| is_listed(&source, each));
-    let count = listed().count();
+    let listed = listed(&source.definitions);
+    let count = listed.iter().filter(|&&is_listed| is_listed).count();
     sink.summary(format!(
         "{}, {}, {}",
         language.name(),
@@ -37,7 +37,7 @@ pub fn outline(input: &mut dyn Read, language: Language, sink: &mut dyn Sink) ->
         sink.note(format!("no {noun}s found; without --summary the text itself is shown"));
     }
     let mut text = Vec::new();
-    for definition in listed() {
+    for (definition, _) in source.definitions.iter().zip(listed).filter(|&(_, listed)| listed) {
         text.clear();
         text.resize(2 * usize::from(definition.depth).min(DEEPEST_INDENT), b' ');
         write_signature(&source.text, definition, &mut text);
@@ -53,8 +53,16 @@ pub fn outline(input: &mut dyn Read, language: Language, sink: &mut dyn Sink) ->
     Ok(())
 }
 
-fn is_listed(source: &Source, definition: &Definition) -> bool {
-    source.ancestry(definition).all(|each| each.kind != Kind::Member)
+/// Which definitions get a row. A field or variant does only if it holds one that does.
+fn listed(definitions: &[Definition]) -> Vec<bool> {
+    let mut listed = vec![false; definitions.len()];
+    for (index, definition) in definitions.iter().enumerate().rev() {
+        listed[index] |= definition.kind != Kind::Member;
+        if let Some(parent) = definition.parent {
+            listed[parent as usize] |= listed[index];
+        }
+    }
+    listed
 }
 
 fn write_signature(source: &[u8], definition: &Definition, row: &mut Vec<u8>) {

@@ -1,6 +1,6 @@
 //! The source lines of the definitions or sections that have a given name.
 
-use std::{collections::BTreeSet, io::Read};
+use std::io::Read;
 
 use bounded_view::{Error, Result, Row, Sink, nearest};
 
@@ -167,13 +167,13 @@ fn unknown(source: &Source, wanted: &str) -> Error {
     let noun = source.noun();
     let shown = shortened(wanted.as_bytes());
     let name_of = |each: &Definition| each.name.of(&source.text);
-    let names: BTreeSet<&str> = source
+    let mut names = source
         .definitions
         .iter()
         .filter_map(|each| std::str::from_utf8(name_of(each)).ok())
         .filter(|name| !name.is_empty())
-        .collect();
-    if names.is_empty() {
+        .peekable();
+    if names.peek().is_none() {
         let language = source.language.name();
         return Error::Invalid(format!(
             "no {noun} named '{shown}': read as {language}, the text has no {noun}s; \

@@ -15,10 +15,12 @@ pub fn is_word_byte(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
+#[inline]
 pub fn first_word(text: &[u8]) -> &[u8] {
     &text[..text.iter().take_while(|&&byte| is_word_byte(byte)).count()]
 }
 
+#[inline]
 pub fn last_word(text: &[u8]) -> &[u8] {
     &text[text.len() - text.iter().rev().take_while(|&&byte| is_word_byte(byte)).count()..]
 }

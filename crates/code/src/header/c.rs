@@ -122,6 +122,9 @@ pub fn header(cursor: &mut Cursor, place: Place) -> Option<Header> {
                 cursor.bump();
                 if cursor.is(b"<") {
                     cursor.skip_in_type()?;
+                    if cursor.is(b"requires") {
+                        skip_constraint(cursor)?;
+                    }
                     cursor.start_signature();
                 }
             }
@@ -189,7 +192,7 @@ impl Declaration {
                 self.last = None;
                 self.variable = None;
             }
-            b"operator" if !self.java && !matches!(cursor.token.text, b";" | b"=" | b",") => {
+            b"operator" if !self.java && !is_variable_named_operator(cursor) => {
                 // The first step passes the `()` of `operator()`.
                 cursor.skip()?;
                 while !cursor.is(b"(") {
@@ -288,6 +291,11 @@ impl Declaration {
     }
 }
 
+/// In C, `operator` is a name like any other.
+fn is_variable_named_operator(after: &Cursor) -> bool {
+    matches!(after.token.text, b";" | b"=" | b",") && after.peek().text != b"("
+}
+
 /// Reads `(*name)(…)`, `(name)(…)` or `(*name(…))(…)`, and tells whether that is a function.
 fn wrapped_name(cursor: &mut Cursor) -> Option<(Range<usize>, bool)> {
     cursor.bump();
@@ -320,6 +328,25 @@ fn skip_parameters(cursor: &mut Cursor) -> Option<bool> {
         };
     })?;
     Some(declares)
+}
+
+/// Passes over the `requires A<T> && (B || C)` that follows a template's parameters.
+fn skip_constraint(cursor: &mut Cursor) -> Option<()> {
+    loop {
+        let wants_operand =
+            matches!(cursor.previous.text, b"requires" | b"&" | b"|" | b"::" | b"!");
+        match cursor.token.text {
+            b"requires" if wants_operand => {
+                while !cursor.is(b"{") {
+                    cursor.skip()?;
+                }
+            }
+            b"requires" | b"&" | b"|" | b"::" | b"<" => {}
+            _ if wants_operand => {}
+            _ => return Some(()),
+        }
+        cursor.skip_in_type()?;
+    }
 }
 
 /// Passes over a constructor's `: a(1), b{2}`, up to its body.

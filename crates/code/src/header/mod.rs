@@ -107,7 +107,7 @@ pub fn recognize(cursor: &mut Cursor, place: Place) -> Option<Header> {
         (Place::Expression | Place::Template, _) | (_, Language::Markdown) => None,
         (Place::Variants, _) => variant(cursor),
         (_, Language::C | Language::Cpp | Language::Java) => c::header(cursor, place),
-        (_, Language::Rust) => rust::header(cursor, place),
+        (_, Language::Rust) => rust::header(cursor),
         (_, Language::Python) => python::header(cursor, place),
         (_, Language::JavaScript | Language::TypeScript) => script::header(cursor, place),
         (_, Language::Go) => go::header(cursor, place),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Cursor, Header, Kind, Place};
 
-pub fn header(cursor: &mut Cursor, place: Place) -> Option<Header> {
+pub fn header(cursor: &mut Cursor) -> Option<Header> {
     cursor.skip_attributes()?;
     let keyword = keyword(cursor)?;
     let (kind, inside) = match keyword {
@@ -15,7 +15,7 @@ pub fn header(cursor: &mut Cursor, place: Place) -> Option<Header> {
         b"macro" => (Kind::Macro, Place::Template),
         b"macro_rules" if cursor.eat(b"!") => (Kind::Macro, Place::Template),
         b"type" => return name(cursor).map(|name| cursor.statement(Kind::Type, name)),
-        b"const" | b"static" => return value(cursor, place),
+        b"const" | b"static" => return value(cursor),
         b"impl" => return implementation(cursor),
         _ => return None,
     };
@@ -48,13 +48,12 @@ fn name(cursor: &mut Cursor) -> Option<Range<usize>> {
     cursor.word().map(|word| word.start + prefix..word.end)
 }
 
-fn value(cursor: &mut Cursor, place: Place) -> Option<Header> {
+fn value(cursor: &mut Cursor) -> Option<Header> {
     if matches!(cursor.token.text, b"mut" | b"ref") {
         cursor.bump();
     }
     let name = name(cursor)?;
-    let kind = if place == Place::Body { Kind::Member } else { Kind::Value };
-    cursor.is(b":").then(|| cursor.statement(kind, name))
+    cursor.is(b":").then(|| cursor.statement(Kind::Value, name))
 }
 
 /// An `impl` goes by the name of its type, and has its trait as an alias.

@@ -9,6 +9,9 @@ pub fn header(cursor: &mut Cursor, place: Place) -> Option<Header> {
     cursor.skip_attributes()?;
     let modified = skip_modifiers(cursor);
     let keyword = cursor.token;
+    if modified && place == Place::File && cursor.eat(b"global") {
+        return Some(cursor.block(Kind::Module, keyword.range(), Place::File));
+    }
     if is_declaration(cursor, place) {
         return declaration(cursor, place);
     }

@@ -273,6 +273,7 @@ pub fn break_ends_statement(language: Language, before: &Token, after: &Token) -
     if language.is_script() {
         let continues = match after.text {
             b"@" | b"++" | b"--" | b"!" => false,
+            b"[" | b"(" | b"*" if before.text == b"}" => false,
             b"extends" | b"implements" | b"instanceof" => true,
             _ => after.class == Class::Mark,
         };

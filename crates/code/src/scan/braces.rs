@@ -34,6 +34,8 @@ struct Bracket {
     inside: Place,
     /// That of the line on which its statement starts.
     indentation: usize,
+    /// That of its own line.
+    line_indentation: usize,
 }
 
 struct Scanner<'a> {
@@ -47,8 +49,10 @@ struct Scanner<'a> {
     at_start: bool,
     /// The end of the last header.
     header_end: usize,
-    /// That of the last line that started with a statement. Kept only when `by_indentation`.
+    /// That of the last line that started with a statement.
     indentation: usize,
+    /// That of the current line. Both are kept only when `by_indentation`.
+    line_indentation: usize,
     /// Whether a `}` that starts a line closes all that is indented as far as it is.
     by_indentation: bool,
     unbalanced: bool,
@@ -65,6 +69,7 @@ impl<'a> Scanner<'a> {
             at_start: true,
             header_end: 0,
             indentation: 0,
+            line_indentation: 0,
             by_indentation,
             unbalanced: false,
         }
@@ -75,7 +80,10 @@ impl<'a> Scanner<'a> {
             let token = self.lexer.next();
             match token.class {
                 Class::End => break,
-                Class::Directive => self.directive(token)?,
+                Class::Directive => {
+                    self.at_start |= token.gap == Gap::Paragraph;
+                    self.directive(token)?;
+                }
                 _ => {
                     self.step(token)?;
                     self.previous = token;
@@ -97,6 +105,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn step(&mut self, token: Token<'a>) -> Result<()> {
+        if self.by_indentation && token.gap != Gap::SameLine {
+            let text = self.lexer.text;
+            self.line_indentation = indentation(&text[line_start(text, token.start)..]);
+        }
         let in_header = token.start < self.header_end;
         if !in_header {
             self.start_statement(token)?;
@@ -144,8 +156,13 @@ impl<'a> Scanner<'a> {
         if !(self.at_start || after_macro || after_attribute) || self.current().is_some() {
             return Ok(());
         }
-        if self.by_indentation && token.gap != Gap::SameLine && !token.closes() {
-            self.indentation = self.indentation_of(token);
+        // A label stands left of the statements around it.
+        if token.gap != Gap::SameLine && !token.closes() && self.by_indentation && { self.lexer }
+            .next()
+            .text
+            != b":"
+        {
+            self.indentation = self.line_indentation;
         }
         if let Some(header) = self.found.header(self.lexer, token, self.place())? {
             self.header_end = header.signature.end;
@@ -158,7 +175,11 @@ impl<'a> Scanner<'a> {
     fn open_bracket(&mut self, token: Token<'a>) -> Result<()> {
         self.found.check_depth(self.brackets.len(), token.start)?;
         let inside = self.place_inside(token);
-        self.brackets.push(Bracket { inside, indentation: self.indentation });
+        self.brackets.push(Bracket {
+            inside,
+            indentation: self.indentation.min(self.line_indentation),
+            line_indentation: self.line_indentation,
+        });
         self.at_start = true;
         Ok(())
     }
@@ -181,10 +202,8 @@ impl<'a> Scanner<'a> {
             (b"{", Place::File | Place::Members) if language == Language::Rust => {
                 if self.current().is_some() { Place::Body } else { outside }
             }
-            // `extern "C" {` and `declare global {`.
-            (b"{", Place::File) if after.class == Class::Literal || after.text == b"global" => {
-                outside
-            }
+            // `extern "C" {`.
+            (b"{", Place::File) if after.class == Class::Literal => outside,
             (b"{", _) => Place::Body,
             _ => Place::Expression,
         }
@@ -192,7 +211,7 @@ impl<'a> Scanner<'a> {
 
     fn close_bracket(&mut self, token: Token<'a>) -> Result<()> {
         let is_brace = token.text == b"}";
-        if self.by_indentation && is_brace && token.gap != Gap::SameLine && !self.realign(token) {
+        if self.by_indentation && is_brace && token.gap != Gap::SameLine && !self.realign() {
             self.at_start = true;
             return Ok(());
         }
@@ -217,10 +236,10 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// Drops the brackets that were left open inside what `brace` closes, going by indentation.
+    /// Drops the brackets that were left open inside what the `}` that starts this line closes.
     /// Gives false if that brace is one too many.
-    fn realign(&mut self, brace: Token) -> bool {
-        let indentation = self.indentation_of(brace);
+    fn realign(&mut self) -> bool {
+        let indentation = self.line_indentation;
         let holds_code = |bracket: &Bracket| bracket.inside != Place::File;
         while let [.., outer, _] = &self.brackets[..]
             && outer.indentation >= indentation
@@ -229,10 +248,7 @@ impl<'a> Scanner<'a> {
             self.close_from(self.brackets.len(), self.previous.end());
             self.brackets.pop();
         }
-        self.brackets.last().is_some_and(|bracket| {
-            bracket.indentation >= indentation
-                || bracket.inside == Place::Body && self.brackets.len() > 1
-        })
+        self.brackets.last().is_some_and(|bracket| bracket.line_indentation >= indentation)
     }
 
     fn take_names_after_body(&mut self, brace: Token<'a>) -> Result<()> {
@@ -299,9 +315,5 @@ impl<'a> Scanner<'a> {
             self.found.close_statement(directive.end());
         }
         Ok(())
-    }
-
-    fn indentation_of(&self, token: Token) -> usize {
-        indentation(&self.lexer.text[line_start(self.lexer.text, token.start)..])
     }
 }

@@ -25,6 +25,9 @@ const DEEPEST_NESTING: usize = 1_000;
 /// How far a header may reach, with its attributes and parameters.
 const LONGEST_HEADER: usize = 64 << 10;
 
+/// More of a value than an outline shows.
+const LONGEST_VALUE: usize = 512;
+
 /// A range of the text, at half the size of a `Range<usize>`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Span {
@@ -171,12 +174,14 @@ impl<'a, State: Copy> Builder<'a, State> {
     /// As `close`, for what has no body: its signature takes in the rest of its line, which is
     /// where a constant has its value.
     fn close_statement(&mut self, end: usize) {
-        let text = &self.text[..end];
+        let text = self.text;
         if let Some(definition) = self.innermost_definition()
             && !matches!(definition.kind, Kind::Function | Kind::Prototype)
             && (definition.signature.end as usize) < end
         {
-            definition.signature.end = line_end(text, definition.signature.end as usize) as u32;
+            let from = definition.signature.end as usize;
+            let rest = &text[..end.min(from + LONGEST_VALUE)];
+            definition.signature.end = line_end(rest, from) as u32;
         }
         self.close(end);
     }

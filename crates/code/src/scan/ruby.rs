@@ -3,13 +3,15 @@
 //! Which keywords and literals open something depends on what names mean when the code runs, so
 //! layout is the better guide.
 
+use std::ops::Range;
+
 use bounded_view::Result;
 
 use super::{Builder, Definition};
 use crate::{
     Language,
     header::{Ending, Kind, Place},
-    lexer::{Class, Lexer},
+    lexer::{Class, Lexer, Token},
     text::{first_word, indentation, lines},
 };
 
@@ -68,7 +70,7 @@ pub fn scan(text: &[u8]) -> Result<Vec<Definition>> {
 
 fn code_line(
     found: &mut Builder<Open>,
-    line: std::ops::Range<usize>,
+    line: Range<usize>,
     lead: usize,
     previous_end: usize,
 ) -> Result<()> {
@@ -80,7 +82,7 @@ fn code_line(
     while let Some(open) = found.innermost().filter(|open| open.indentation >= indentation) {
         let is_level = open.indentation == indentation;
         if is_level && is_end {
-            found.close_statement(line.end);
+            found.close(line.end);
             break;
         }
         // `rescue`, `private` and the text of strings stand left of the body that they are in,
@@ -102,24 +104,28 @@ fn code_line(
     if let Some(mut header) = header {
         let has_body = header.ending == Ending::Body && !ends_on_its_line(lexer);
         let open = Open { indentation, kind: header.kind, has_body };
-        if header.kind == Kind::Function && header.signature.end == header.name.end && has_body {
+        if has_body {
             // Parameters need no parentheses.
-            header.signature.end = line.end;
+            header.signature.end = last_token(lexer).end().max(header.signature.end);
         }
         found.open(header, lead, open)?;
     }
     Ok(())
 }
 
+fn last_token(mut lexer: Lexer) -> Token {
+    let tokens = std::iter::repeat_with(|| lexer.next());
+    tokens.take_while(|token| token.class != Class::End).last().unwrap_or_default()
+}
+
 fn ends_on_its_line(mut lexer: Lexer) -> bool {
     let (mut last, mut before): (&[u8], &[u8]) = (b"", b"");
     loop {
         let token = lexer.next();
-        if token.class == Class::End {
-            return last == b"end" && !matches!(before, b"" | b"." | b":");
-        }
-        if last == b"end" && before == b";" && matches!(token.text, b"if" | b"unless" | b";") {
-            return true;
+        let is_keyword = last == b"end" && !matches!(before, b"" | b"." | b":");
+        if token.class == Class::End || is_keyword && matches!(token.text, b"if" | b"unless" | b";")
+        {
+            return is_keyword;
         }
         (before, last) = (last, token.text);
     }
