@@ -112,7 +112,7 @@ pub fn header(cursor: &mut Cursor, place: Place) -> Option<Header> {
             b"@" if java && cursor.peek().text != b"interface" => cursor.skip_annotation()?,
             b"." | b"@" | b"-" if java => cursor.bump(),
             b"*" | b"&" | b"::" | b"~" | b"," | b"|"
-                if token.start > first || token.text == b"~" =>
+                if token.start > first || matches!(token.text, b"~" | b"::") =>
             {
                 declaration.variable = None;
                 cursor.bump();
@@ -166,7 +166,7 @@ impl Declaration {
         cursor.bump();
         match token.text {
             b"return" | b"if" | b"else" | b"while" | b"for" | b"switch" | b"case" | b"do"
-            | b"goto" | b"sizeof" | b"catch" | b"static_assert" | b"co_return" => return None,
+            | b"goto" | b"catch" | b"static_assert" | b"co_return" => return None,
             b"new" | b"throw" | b"try" | b"delete" | b"assert" | b"import" | b"package"
                 if self.last.is_none() && cursor.token.is_word() =>
             {

@@ -39,7 +39,10 @@ pub fn header(cursor: &mut Cursor, place: Place) -> Option<Header> {
                 let is_attribute = looks_like_macro(token.text) || token.text == b"alignas";
                 if java || !cursor.is(b"(") {
                     name = token.range();
-                } else if is_attribute && (name.is_empty() || is_namespace) {
+                } else if is_attribute
+                    && (is_namespace
+                        || !cursor.text()[name.clone()].iter().any(u8::is_ascii_lowercase))
+                {
                     cursor.skip()?;
                 } else {
                     return None;

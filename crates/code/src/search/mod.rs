@@ -51,8 +51,10 @@ fn confirm(
     let &Occurrence { code, before, name, indented, .. } = occurrence;
     let start = line.end - code.len();
     let text = &text[..text.len().min(start + LOOK_AHEAD)];
-    if code[0] == b'}' {
-        let (_, names) = header::names_after_body(&mut Cursor::at(language, text, start))?;
+    if language.is_c()
+        && let Some(brace) = memchr::memrchr(b'}', before)
+    {
+        let (_, names) = header::names_after_body(&mut Cursor::at(language, text, start + brace))?;
         return words(&text[names]).any(|word| word == name).then_some(ALIAS);
     }
     let defines = |start, place| {

@@ -36,9 +36,11 @@ pub fn likely_definition<'a>(
         return None;
     }
     // Arguments, values and the fields of C's structs only use names, unless the line starts
-    // with something that takes parentheses.
+    // with something that may take parentheses or a body before the name.
     let is_plain = !matches!(code, [b'@' | b'#' | b'_', ..] | [b'p', b'u', b'b', b'(', ..])
-        && !code.starts_with(b"typedef");
+        && !code.starts_with(b"typedef")
+        && !code.starts_with(b"class ")
+        && language != Language::Ruby;
     let head = &code[..code.len().min(FURTHEST_NAME)];
     let mut at = 0;
     while at < head.len() {
@@ -65,7 +67,7 @@ pub fn likely_definition<'a>(
                 break;
             }
             Some(b'.') if language.is_c() => break,
-            Some(b'=') if !language.is_script() || indented => break,
+            Some(b'=') if is_plain && (!language.is_script() || indented) => break,
             _ => at += 1,
         }
     }
@@ -127,7 +129,7 @@ fn may_start_definition(language: Language, code: &[u8], initial: u8, indented: 
             b'i' => !starts(b"if "),
             b'r' => !code.starts_with(b"return "),
             b'#' | b'@' | b'<' => true,
-            b'}' | b'[' => language.is_c(),
+            b'}' | b'[' | b':' => language.is_c(),
             b'*' => language.is_script() && code.get(1) != Some(&b' '),
             _ => is_word_byte(first),
         },

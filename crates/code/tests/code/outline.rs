@@ -57,7 +57,7 @@ fn c_counts_a_brace_once_when_both_branches_open_it() {
 fn cpp_has_members_operators_and_templates() {
     let text = r#"namespace geo {
 template <class T> requires Ordered<T>
-class API Box : public Base<T> {
+class API ALIGN(8) Box : public Base<T> {
 public:
     Box() : size_{1'000}, name_(R"x(})x") {
     }
@@ -73,7 +73,7 @@ auto Box::area() const -> int { return 0; }
         text,
         &[
             "1-12:namespace geo",
-            "2-10:  class API Box : public Base<T>",
+            "2-10:  class API ALIGN(8) Box : public Base<T>",
             "5-6:    Box() : size_{1'000}, name_(R\"x(})x\")",
             "7-7:    Box &operator=(const Box &)",
             "8-8:    ~Box()",

@@ -37,6 +37,7 @@ fn c() {
             "># define grab(size) 0",
             ">struct grab {",
             ">} grab;",
+            ">typedef enum { A = 1 } grab;",
             ">typedef int (*grab)(void);",
         ],
     );
