@@ -110,15 +110,17 @@ fn lines(typed: Option<&str>) -> Result<usize> {
     Ok(limit(typed, "--max-lines", "BOUNDED_MAX_LINES", 1)?.unwrap_or(Room::DEFAULT_CAP.lines))
 }
 
+/// The value of one of the page's flags, none of which can hold an equals sign.
+pub(crate) fn value_of<'a>(command: &'a Command, name: &str) -> Option<&'a str> {
+    let word = command.flags.iter().rfind(|flag| flag.name == name)?.words.last()?;
+    word.to_str()?.rsplit('=').next()
+}
+
 /// The cap of a command line that may not parse, since help and usage errors are bounded too.
 pub(crate) fn cap_of(command: &Command) -> Option<Room> {
-    let typed = |name: &str| {
-        let word = command.flags.iter().rfind(|flag| flag.name == name)?.words.last()?;
-        word.to_str()?.rsplit('=').next()
-    };
     (!command.has("no-limit")).then(|| Room {
-        bytes: bytes(typed("max-bytes")).unwrap_or(LEAST_BYTES),
-        lines: lines(typed("max-lines")).unwrap_or(Room::DEFAULT_CAP.lines),
+        bytes: bytes(value_of(command, "max-bytes")).unwrap_or(LEAST_BYTES),
+        lines: lines(value_of(command, "max-lines")).unwrap_or(Room::DEFAULT_CAP.lines),
     })
 }
 
@@ -136,7 +138,6 @@ pub(crate) fn apply(
         Some(When::Never) => Color::Never,
     };
     if let Some(paging) = paging {
-        settings.cursor.clone_from(&paging.cursor);
         settings.stat = paging.stat;
         settings.strict = paging.strict;
         settings.expect = paging.expect;

@@ -41,6 +41,7 @@ pub fn main<T: Tool>() -> ExitCode {
     let mut settings = Settings {
         cap: flags::cap_of(&words.command),
         json: words.command.has("json"),
+        cursor: flags::value_of(&words.command, "cursor").map(str::to_owned),
         command: words.command.without(&["cursor"]),
         verdict: T::RUNS_COMMAND,
         error_exit: T::ERROR_EXIT,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bounded_page::Deadline;
 use bounded_terminal::Plain;
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::open::Handle;
@@ -26,6 +26,7 @@ const XZ: &[u8] = b"\xfd7zXZ\0";
 const SIGNATURES: [&[u8]; 7] =
     [GZIP, ZSTD, ZSTD_SKIP, XZ, b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
 
+pub type Encoding = &'static encoding_rs::Encoding;
 type Stream = Box<dyn Read + Send>;
 
 pub fn is_binary(start: &[u8]) -> bool {
@@ -38,8 +39,8 @@ pub fn is_plain_start(start: &[u8]) -> bool {
 }
 
 /// Reads the value of `--encoding`.
-pub fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
-    let known = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
+pub fn encoding(name: &str) -> Result<Encoding, &'static str> {
+    let known = |name: &str| encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
     // Python and iconv spell `latin-1`, `cp-1252` and `utf16`; the web's labels differ in dashes.
     let found = known(name).or_else(|| known(&name.replace(['-', '_'], "")));
     let found = found
@@ -53,7 +54,7 @@ pub struct Decoding {
     /// Leave every byte alone.
     pub raw: bool,
     pub decompress: bool,
-    pub encoding: Option<&'static Encoding>,
+    pub encoding: Option<Encoding>,
     pub plain: bool,
     /// Judge a pipe by what it has sent so far, because its rows are wanted as they come.
     pub eager: bool,
@@ -72,14 +73,21 @@ pub struct Input {
     /// The undecoded file, where there is one.
     pub source: Option<Region>,
     pub binary: bool,
-    /// What was done to the bytes, such as `gzip` and `UTF-16LE`.
-    pub decoded: Vec<&'static str>,
+    pub decoded: Decoded,
 }
 
-impl Input {
+/// What was done to the bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Decoded {
+    pub compression: Option<&'static str>,
+    pub encoding: Option<&'static str>,
+}
+
+impl Decoded {
     /// The remark that the bytes shown are not the bytes stored.
-    pub fn decoding_note(&self) -> Option<String> {
-        (!self.decoded.is_empty()).then(|| format!("decoded from {}", self.decoded.join(" and ")))
+    pub fn note(self) -> Option<String> {
+        let steps: Vec<_> = self.compression.into_iter().chain(self.encoding).collect();
+        (!steps.is_empty()).then(|| format!("decoded from {}", steps.join(" and ")))
     }
 }
 
@@ -107,13 +115,13 @@ impl Decoding {
             body: Body::Region(text),
             source: Some(source),
             binary: !self.raw && is_binary(&start[bom..]),
-            decoded: if bom > 0 { vec![UTF_8_BOM] } else { Vec::new() },
+            decoded: Decoded { compression: None, encoding: (bom > 0).then_some(UTF_8_BOM) },
         })
     }
 
     /// The encoding, and the length of the BOM that told it.
-    fn encoding_of(self, start: &[u8]) -> (&'static Encoding, usize) {
-        let found = Encoding::for_bom(start).or(self.encoding.map(|named| (named, 0)));
+    fn encoding_of(self, start: &[u8]) -> (Encoding, usize) {
+        let found = encoding_rs::Encoding::for_bom(start).or(self.encoding.map(|named| (named, 0)));
         found.filter(|_| !self.raw).unwrap_or((UTF_8, 0))
     }
 
@@ -127,22 +135,22 @@ impl Decoding {
         let undecided = |start: &[u8]| {
             SIGNATURES.iter().any(|all| all.len() > start.len() && all.starts_with(start))
         };
-        let mut decoded = Vec::new();
+        let mut decoded = Decoded::default();
         let mut peeked = Peeked::new(reader, undecided);
         if let Some(format) = self.compression_of(&peeked.start) {
-            decoded.push(format);
+            decoded.compression = Some(format);
             peeked = Peeked::new(decompress(format, peeked), undecided);
         }
         let (encoding, bom) = self.encoding_of(&peeked.start);
         peeked.given = bom;
         let mut reader: Stream = Box::new(peeked);
         if encoding != UTF_8 {
-            decoded.push(encoding.name());
+            decoded.encoding = Some(encoding.name());
             let mut builder = DecodeReaderBytesBuilder::new();
             let built = builder.encoding(Some(encoding)).build_with_buffer(reader, vec![0; BLOCK]);
             reader = Box::new(built.expect("the buffer is large enough"));
         } else if bom > 0 {
-            decoded.push(UTF_8_BOM);
+            decoded.encoding = Some(UTF_8_BOM);
         }
         let peeked =
             Peeked::new(reader, |start| start.len() < if self.eager { 1 } else { BINARY_PROBE });

@@ -8,7 +8,9 @@ mod open;
 mod region;
 mod text;
 
-pub use decode::{BINARY_PROBE, Body, Decoding, Input, encoding, is_binary, is_plain_start};
-pub use open::{Handle, Pipe, StdinKind, is_stdin, missing, open, stdin_kind, widen};
+pub use decode::{
+    BINARY_PROBE, Body, Decoded, Decoding, Encoding, Input, encoding, is_binary, is_plain_start,
+};
+pub use open::{Handle, Pipe, StdinKind, is_piped, is_stdin, missing, open, stdin_kind, widen};
 pub use region::{CHUNK, Region};
 pub use text::{Goal, Position, Text};

@@ -42,6 +42,11 @@ pub fn is_stdin(path: &Path) -> bool {
     matches!(path.as_os_str().as_bytes(), b"-" | b"/dev/stdin" | b"/dev/fd/0")
 }
 
+/// Whether `path` gives its bytes once, and in its own time: stdin, or a FIFO such as `<(cmd)`.
+pub fn is_piped(path: &Path) -> bool {
+    is_stdin(path) || rustix::fs::stat(path).is_ok_and(|stat| kind(&stat) == FileType::Fifo)
+}
+
 fn kind(stat: &Stat) -> FileType {
     FileType::from_raw_mode(stat.st_mode)
 }

@@ -86,6 +86,11 @@ impl Text {
         Self { body, buffer: Vec::new(), unread: 0..0, at: Position::default(), deadline }
     }
 
+    /// For a stream that is the rest of an input from `at` on.
+    pub fn starting_at(self, at: Position) -> Self {
+        Self { at, ..self }
+    }
+
     pub fn at(&self) -> Position {
         self.at
     }

@@ -58,9 +58,9 @@ impl Command {
         self
     }
 
-    /// A command for another of the tools, with the flags that shape the page and no others.
-    pub fn sibling(&self, tool: &'static str) -> Self {
-        let shared = ["max-bytes", "max-lines", "json", "color"];
+    /// A command for another of the tools, with the flags that shape the page and those in `also`.
+    pub fn sibling(&self, tool: &'static str, also: &[&str]) -> Self {
+        let shared = [&["max-bytes", "max-lines", "json", "color"], also].concat();
         let flags = self.flags.iter().filter(|flag| shared.contains(&flag.name.as_str()));
         Self {
             tool,

@@ -2,6 +2,9 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use crate::command::Command;
+use crate::frame::Next;
+
 /// A hash of `value` in the given number of bits. Five bits cost about one letter of a cursor.
 pub fn fingerprint(value: impl Hash, bits: u32) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -48,6 +51,20 @@ impl Cursor {
             total_exact: total & 1 == 1,
             place: place.to_vec(),
         })
+    }
+}
+
+/// Makes the commands that continue one query.
+#[derive(Clone, Copy, Debug)]
+pub struct Hints {
+    pub(crate) query: u64,
+}
+
+impl Hints {
+    /// `command` with `cursor` added.
+    pub fn next(self, command: Command, cursor: &Cursor) -> Next {
+        let cursor = cursor.encode(self.query);
+        Next { command: command.with_value("--cursor", &cursor), cursor: Some(cursor) }
     }
 }
 

@@ -88,7 +88,9 @@ impl Page {
         let chosen = self.choose(frame, &notes, allowance.optional);
         let silenced = chosen.errors.is_empty() != frame.errors.is_empty()
             || chosen.notes.is_empty() != notes.is_empty()
-            || (frame.summary_always && chosen.summary.len() < frame.summary.len().min(1));
+            || (frame.summary_always
+                && frame.truncated.is_none()
+                && chosen.summary.len() < frame.summary.len());
         let layout = if self.style.json {
             self.json_layout(frame, body, chosen, allowance.next)
         } else {

@@ -6,10 +6,10 @@ use std::ops::AddAssign;
 use std::time::Duration;
 
 use crate::command::Command;
-use crate::cursor::{Cursor, fingerprint};
+use crate::cursor::{Cursor, Hints, fingerprint};
 use crate::deadline::{self, Deadline};
 use crate::error::{Error, Exit, Result, cause};
-use crate::frame::{Frame, Next, counted};
+use crate::frame::{Frame, counted};
 use crate::layout::{Allowance, Body, Layout};
 use crate::row::{Paint, Rendered, Role, Row, Style};
 use crate::streams::{Destination, Stream};
@@ -222,10 +222,13 @@ impl Page {
         Error::new(format!("the cursor does not hold: {why}; start again: {again}"))
     }
 
-    /// `command` with `cursor` added.
-    pub fn next(&self, command: Command, cursor: &Cursor) -> Next {
-        let cursor = cursor.encode(self.query);
-        Next { command: command.with_value("--cursor", &cursor), cursor: Some(cursor) }
+    /// What makes the commands for later pages.
+    pub fn hints(&self) -> Hints {
+        Hints { query: self.query }
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.settings.strict
     }
 
     /// Lays out `frame` with as many of its optional messages as `most` allows.

@@ -37,6 +37,12 @@ struct Held<P> {
     source: Option<Source>,
 }
 
+impl<P> Held<P> {
+    fn in_full(&self) -> Option<&Rendered> {
+        if self.brief { self.full.as_ref() } else { Some(&self.shown) }
+    }
+}
+
 /// Takes rows, each with its place `P` in the input, and shows as many as fit.
 pub struct Pager<'p, P> {
     page: &'p mut Page,
@@ -144,6 +150,17 @@ impl<'p, P> Pager<'p, P> {
         if let Some(held) = self.held.last_mut().filter(|_| taken) {
             held.brief = true;
             held.full = could_fit.then(|| self.page.style.render(row));
+        }
+    }
+
+    /// Pushes a line of our own between rows: an `[omitted: …]`, or without a cap a `[summary]`.
+    pub fn push_notice(&mut self, notice: Rendered, place: P) {
+        if self.unlimited {
+            self.streamed.size.bytes += notice.bytes.len();
+            self.block.extend(notice.bytes);
+        } else if !self.is_full() && !notice.bytes.is_empty() {
+            self.held_size += Room::of(&notice);
+            self.held.push(Held { place, shown: notice, brief: false, full: None, source: None });
         }
     }
 
@@ -286,8 +303,8 @@ impl<'p, P> Pager<'p, P> {
             self.flush();
             return self.page.finish_with(&frame);
         }
-        if let Some(exit) = self.try_whole(&frame) {
-            return exit;
+        if let Some(layout) = self.as_whole(&frame) {
+            return self.page.finish(&frame, self.held.iter().filter_map(Held::in_full), layout);
         }
         if self.page.settings.strict {
             let cap = self.page.cap();
@@ -303,24 +320,23 @@ impl<'p, P> Pager<'p, P> {
         self.finish_cut(&frame, &mut describe)
     }
 
-    /// Shows the rows as the whole result, or as its last page, if they all fit in full.
-    pub fn try_whole(&mut self, frame: &Frame) -> Option<Exit> {
-        if self.is_full() || self.released_brief > 0 {
+    /// Whether [`Self::finish`] would show a whole result, so that nothing need be saved for later.
+    pub fn fits(&self, frame: &Frame) -> bool {
+        self.unlimited || self.as_whole(frame).is_some()
+    }
+
+    /// The layout of the rows as the whole result, or as its last page, if they all fit in full.
+    fn as_whole(&self, frame: &Frame) -> Option<Layout> {
+        if self.stopped.is_some() || !self.room.holds(self.held_size) || self.released_brief > 0 {
             return None;
         }
-        let full = self
-            .held
-            .iter()
-            .map(|held| if held.brief { held.full.as_ref() } else { Some(&held.shown) });
-        let rows: Vec<&Rendered> = full.collect::<Option<_>>()?;
-        let body = self.page.body(rows.iter().copied());
+        let rows: Vec<&Rendered> = self.held.iter().map(Held::in_full).collect::<Option<_>>()?;
         let mut frame = frame.clone();
-        if self.earlier() > 0 && !self.page.style.json {
+        if self.earlier() > 0 && self.seen > 0 && !self.page.style.json {
             let numbers = self.numbers(self.seen);
             frame.note(format!("last page: rows {numbers} of {}", frame.total_text()));
         }
-        let layout = self.page.fit_whole(&frame, &body)?;
-        Some(self.page.finish(&frame, rows, layout))
+        self.page.fit_whole(&frame, &self.page.body(rows))
     }
 
     fn numbers(&self, shown: u64) -> String {

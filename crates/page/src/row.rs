@@ -158,9 +158,17 @@ impl Style {
 
     /// An `[omitted: …]` line between rows. JSON needs none: its rows have numbers.
     pub fn omitted(self, what: &str) -> Rendered {
+        self.between_rows(&format!("[omitted: {what}]"))
+    }
+
+    pub fn summary(self, what: &str) -> Rendered {
+        self.between_rows(&format!("[summary] {what}"))
+    }
+
+    fn between_rows(self, notice: &str) -> Rendered {
         let mut bytes = Vec::new();
         if !self.json {
-            self.write_notice(&format!("[omitted: {what}]"), &mut bytes);
+            self.write_notice(notice, &mut bytes);
         }
         Rendered {
             bytes,

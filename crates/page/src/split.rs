@@ -6,6 +6,16 @@ use crate::escape;
 use crate::page::{Page, Room};
 use crate::row::{End, Field, Paint, Rendered, Role, Row};
 
+/// The largest size up to `most` that `fits`, given that smaller sizes fit if larger ones do.
+pub fn largest(most: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
+    let (mut fitting, mut too_much) = (0, most + 1);
+    while fitting < too_much {
+        let middle = fitting.midpoint(too_much);
+        if fits(middle) { fitting = middle + 1 } else { too_much = middle }
+    }
+    fitting.checked_sub(1)
+}
+
 /// A copy of as much of a row as one page could show.
 pub(crate) struct Source {
     role: Role,
@@ -57,9 +67,11 @@ impl Source {
         [Some(row), must.then_some(bare)].into_iter().flatten().find_map(|row| {
             let render = |length| page.style.render_part(&row, 0..escape::boundary(&bytes, length));
             // The last byte is left for the next page: a piece never ends its row.
-            let lengths: Vec<usize> = (0..bytes.len().min(room.bytes + self.label.len())).collect();
-            let fitting = lengths.partition_point(|&length| room.holds(Room::of(&render(length))));
-            let length = escape::boundary(&bytes, fitting.checked_sub(1)?);
+            let most = bytes.len().checked_sub(1)?.min(room.bytes + self.label.len());
+            let length = escape::boundary(
+                &bytes,
+                largest(most, |length| room.holds(Room::of(&render(length))))?,
+            );
             let implied =
                 if page.style.json && !row.fields.is_empty() { self.label.len() } else { 0 };
             (length > implied).then(|| (render(length), self.skipped + length as u64))

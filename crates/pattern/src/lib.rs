@@ -103,8 +103,9 @@ impl Pattern {
                 .configure(meta::Config::new().match_kind(MatchKind::All).utf8_empty(false))
                 .syntax(syntax.crlf(crlf).case_insensitive(ignore_case))
                 .build(&format!("(?:(?:{})){end}", spelled.join(")|(?:")))
+                .ok()
         });
-        Ok(Self { matcher, longest: longest.and_then(std::result::Result::ok) })
+        Ok(Self { matcher, longest: longest.flatten() })
     }
 
     /// The pattern of a `--match` or `--until` flag.

@@ -44,6 +44,26 @@ pub struct Gap {
 }
 
 impl Gap {
+    /// What stands in the log in its place.
+    fn marker(self) -> String {
+        let Self { first_line, last_line, bytes, .. } = self;
+        format!(
+            "\n--- gap in this log: lines {first_line}-{last_line} ({bytes} bytes) were omitted ---\n"
+        )
+    }
+
+    /// Where in the log the output's byte at `offset` is, if it is there.
+    pub fn locate(self, offset: u64) -> Option<u64> {
+        let after = || {
+            Some(
+                offset.checked_sub(self.offset + self.bytes)?
+                    + self.offset
+                    + self.marker().len() as u64,
+            )
+        };
+        if offset < self.offset { Some(offset) } else { after() }
+    }
+
     pub fn note(self) -> String {
         format!(
             "the log is full and lacks lines {}-{}; it keeps the head and the tail",
@@ -232,10 +252,7 @@ impl OpenLog {
         let Some(tail) = self.tail.as_mut().filter(|tail| tail.unwritten) else { return Ok(()) };
         tail.unwritten = false;
         tail.trim();
-        let marker = self.gap().map_or(String::new(), |gap| {
-            let Gap { first_line, last_line, bytes, .. } = gap;
-            format!("\n--- gap in this log: lines {first_line}-{last_line} ({bytes} bytes) were omitted ---\n")
-        });
+        let marker = self.gap().map(Gap::marker).unwrap_or_default();
         let ending =
             [marker.as_bytes(), self.tail.as_ref().map_or(&[], |tail| &tail.bytes)].concat();
         self.file.write_all_at(&ending, self.head_bytes)?;

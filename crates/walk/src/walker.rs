@@ -143,6 +143,17 @@ impl Visit {
 }
 
 impl Walker {
+    /// The roots that are left, each with the relative path to start at, if that is not its top.
+    pub fn starts(
+        &self,
+        from: Option<(usize, &[u8])>,
+    ) -> impl Iterator<Item = (usize, Option<Vec<u8>>)> {
+        let (first, relative) = from.unwrap_or_default();
+        (first..self.roots.len()).map(move |root| {
+            (root, (root == first && !relative.is_empty()).then(|| relative.to_vec()))
+        })
+    }
+
     /// The shown path of the folder to be visited.
     pub fn path_of(&self, visit: &Visit) -> Vec<u8> {
         visit.entry().map_or_else(
@@ -164,7 +175,7 @@ impl Walker {
         let position = |name| entries.iter().position(|entry| open.listing.name(entry) == name);
         let mut start = wanted.and_then(position).unwrap_or(0);
         let mut first = true;
-        for index in start..=entries.len() {
+        for index in (0..=entries.len()).skip(start) {
             if entries.get(index).is_some_and(|entry| !matches!(entry.scope, Scope::Entered)) {
                 continue;
             }

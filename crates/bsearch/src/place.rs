@@ -1,0 +1,135 @@
+//! Where a row is, and how a later page finds that place again.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use bounded_input::{Body, Decoding, Goal, Input, Region, Text};
+use bounded_walk::{Locator, Walker};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Place {
+    pub root: usize,
+    pub path: Vec<u8>,
+    pub within: Within,
+    /// No earlier row is from this file, so that a later page can take it afresh.
+    pub first_of_file: bool,
+    /// The line and offset of this row among the saved rows of a pipe.
+    pub saved: (u64, u64),
+}
+
+/// The state of a file's search just before a row.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Within {
+    pub offset: u64,
+    pub newlines: u64,
+    /// With context: how many lines from here on follow a match. With `-o`: the line's rows that are shown.
+    pub owed: u64,
+    /// A `--` comes before the row.
+    pub separated: bool,
+    /// Selected lines before the row, where `-m` limits them.
+    pub selected: u64,
+}
+
+/// Where a later page starts.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Start {
+    pub place: Place,
+    /// The path from its root.
+    pub relative: Vec<u8>,
+    /// The file changed at the place. That is no loss only if it has no match left.
+    pub must_be_clear: bool,
+}
+
+fn reopen(walker: &Walker, place: &Place, decoding: Decoding) -> Option<Input> {
+    let handle =
+        bounded_input::open(Path::new(OsStr::from_bytes(&place.path)), decoding.deadline).ok()?;
+    Decoding { decompress: !walker.roots[place.root].is_folder, ..decoding }.apply(handle).ok()
+}
+
+/// What lies from `offset` on. An edit to earlier lines, such as fixing the matches shown, keeps it.
+fn rest_anchor(region: &Region, offset: u64) -> u64 {
+    const SAMPLE: u64 = 16 << 10;
+    region.anchor([
+        offset..offset + SAMPLE,
+        region.len.saturating_sub(SAMPLE).max(offset)..region.len,
+    ])
+}
+
+impl Place {
+    pub fn numbers(&self, walker: &Walker, decoding: Decoding, mid_row: bool) -> Vec<u64> {
+        let Within { offset, newlines, owed, separated, selected } = self.within;
+        let mut numbers = walker.locator(self.root, &self.path).numbers().to_vec();
+        if self.first_of_file && !mid_row {
+            numbers.push(separated.into());
+        } else {
+            let anchors = match reopen(walker, self, decoding) {
+                Some(Input { body: Body::Region(text), .. }) => {
+                    [text.len, text.anchor_at(offset, text.len), rest_anchor(&text, offset)]
+                }
+                Some(Input { source: Some(raw), .. }) => {
+                    [raw.len, raw.anchor_at(raw.len, raw.len), 0]
+                }
+                _ => [0; 3],
+            };
+            numbers.extend([owed << 1 | u64::from(separated), offset, newlines]);
+            numbers.extend(anchors.into_iter().chain([selected]));
+        }
+        numbers.truncate(
+            numbers.iter().rposition(|&number| number > 0).map_or(0, |last| last + 1).max(3),
+        );
+        numbers
+    }
+}
+
+impl Start {
+    /// `None` if the place's file is gone.
+    pub fn find(numbers: &[u64], walker: &Walker, decoding: Decoding) -> Option<Self> {
+        let (locator, rest) = Locator::read(numbers)?;
+        let [state, offset, newlines, len, anchor, rest_was, selected] =
+            std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+        let relative = walker.locate(locator)?;
+        let root = &walker.roots[locator.root];
+        let path = if relative.is_empty() {
+            root.bytes().to_vec()
+        } else {
+            [root.prefix(), relative.clone()].concat()
+        };
+        let within =
+            Within { offset, newlines, owed: state >> 1, separated: state & 1 == 1, selected };
+        let place = Place {
+            root: locator.root,
+            path,
+            within,
+            first_of_file: rest.len() < 2,
+            saved: (0, 0),
+        };
+        let mut start = Self { place, relative, must_be_clear: false };
+
+        let holds = match (len > 0).then(|| reopen(walker, &start.place, decoding)).flatten() {
+            Some(Input { body: Body::Region(text), .. })
+                if text.len >= len && text.anchor_at(offset, len) == anchor =>
+            {
+                true
+            }
+            Some(Input { body: Body::Region(text), .. }) => {
+                let moved = (text.len + offset)
+                    .checked_sub(len)
+                    .filter(|&moved| rest_anchor(&text, moved) == rest_was);
+                let mut text = Text::new(Body::Region(text), decoding.deadline);
+                let found = moved.is_some_and(|moved| text.skip(Goal::offset(moved)).is_ok())
+                    && !text.at().mid_line;
+                start.place.within =
+                    Within { offset: text.at().offset, newlines: text.at().newlines, ..within };
+                found
+            }
+            Some(Input { source: Some(raw), .. }) => raw.anchor_at(len, len) == anchor,
+            _ => true,
+        };
+        if !holds {
+            start.place.within = Within::default();
+            start.must_be_clear = true;
+        }
+        Some(start)
+    }
+}

@@ -1,0 +1,110 @@
+//! Rows for the lines of a text, as `cat` shows them.
+
+use crate::escape;
+use crate::pager::Pager;
+use crate::row::{End, Field, Row};
+
+/// Without a cap, a line is gathered up to these sizes before it goes out in pieces. In text the
+/// pieces do not show; in JSON each is a row.
+const LONGEST_GATHERED_TEXT: usize = 256 << 10;
+const LONGEST_GATHERED_JSON: usize = 64 << 20;
+
+/// Turns consecutive stretches of one text into rows.
+#[derive(Clone, Debug, Default)]
+pub struct TextRows<'a> {
+    /// For JSON, where the text is one of several.
+    pub path: Option<&'a [u8]>,
+    /// Text output has `cat -n`'s numbers.
+    pub numbered: bool,
+    /// Lines for the top of the first row.
+    pub above: Vec<Vec<u8>>,
+    /// The newlines before the next stretch, and whether it starts inside a line.
+    pub newlines: u64,
+    pub mid_line: bool,
+    /// The unfinished line of a stream.
+    pub gathered: Vec<u8>,
+}
+
+impl TextRows<'_> {
+    /// Gives `take` each line of `bytes` with its offset there, for as long as it returns true.
+    /// `last` is how a last line with no newline ends.
+    pub fn each(&mut self, bytes: &[u8], last: End, mut take: impl FnMut(&Row<'_>, usize) -> bool) {
+        let mut label = Vec::new();
+        let mut start = 0;
+        while start < bytes.len() {
+            let newline = memchr::memchr(b'\n', &bytes[start..]).map(|at| start + at);
+            label.clear();
+            if self.numbered && !self.mid_line {
+                let mut digits = itoa::Buffer::new();
+                let number = digits.format(self.newlines + 1).as_bytes();
+                label.resize(6usize.saturating_sub(number.len()), b' ');
+                label.extend_from_slice(number);
+                label.push(b'\t');
+            }
+            let above = std::mem::take(&mut self.above);
+            let row = Row {
+                above: &above.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+                label: &label,
+                text: Some(&bytes[start..newline.unwrap_or(bytes.len())]),
+                fields: &[("path", self.path.into()), ("line", Field::Number(self.newlines + 1))],
+                end: if newline.is_some() { End::Newline } else { last },
+                ..Row::default()
+            };
+            self.newlines += u64::from(newline.is_some());
+            self.mid_line = newline.is_none();
+            if !take(&row, start) {
+                return;
+            }
+            start = newline.map_or(bytes.len(), |at| at + 1);
+        }
+    }
+
+    /// Without a cap: streams the next stretch, which may be cut anywhere.
+    pub fn stream<P: Default>(&mut self, pager: &mut Pager<'_, P>, bytes: &[u8]) {
+        let whole = memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1);
+        let first = memchr::memchr(b'\n', bytes)
+            .filter(|_| !self.gathered.is_empty())
+            .map_or(0, |at| at + 1);
+        if first > 0 {
+            self.gathered.extend_from_slice(&bytes[..first]);
+            self.pass_on_gathered(pager, self.gathered.len(), End::Newline);
+        }
+        self.pass_on(pager, &bytes[first..whole], End::Newline);
+        self.gathered.extend_from_slice(&bytes[whole..]);
+        let longest =
+            if pager.style().json { LONGEST_GATHERED_JSON } else { LONGEST_GATHERED_TEXT };
+        if self.gathered.len() > longest {
+            // What is kept back may be half a character, or the CR of a CRLF.
+            self.pass_on_gathered(
+                pager,
+                escape::boundary(&self.gathered, longest - 1),
+                End::Continues,
+            );
+        }
+    }
+
+    pub fn end_stream<P: Default>(&mut self, pager: &mut Pager<'_, P>) {
+        self.pass_on_gathered(pager, self.gathered.len(), End::Nothing);
+    }
+
+    fn pass_on_gathered<P: Default>(&mut self, pager: &mut Pager<'_, P>, length: usize, last: End) {
+        let mut gathered = std::mem::take(&mut self.gathered);
+        self.pass_on(pager, &gathered[..length], last);
+        gathered.drain(..length);
+        self.gathered = gathered;
+    }
+
+    fn pass_on<P: Default>(&mut self, pager: &mut Pager<'_, P>, bytes: &[u8], last: End) {
+        let in_bulk =
+            bytes.len() > 1024 && last == End::Newline && !self.numbered && self.above.is_empty();
+        if in_bulk && pager.style().leaves_alone(bytes) {
+            let lines = bytecount::count(bytes, b'\n') as u64;
+            (self.newlines, self.mid_line) = (self.newlines + lines, false);
+            return pager.push_verbatim(bytes, lines);
+        }
+        self.each(bytes, last, |row, _| {
+            pager.push(row, P::default);
+            true
+        });
+    }
+}
