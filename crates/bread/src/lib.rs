@@ -1,1 +1,90 @@
+//! bread: cat with capped, recoverable output.
+//!
+//! `lines` reads files as they are; `views` runs anything else through `view_rows`.
 
+mod args;
+mod ends;
+mod errors;
+mod kind;
+mod lines;
+mod seek;
+mod sources;
+mod stretch;
+mod target;
+mod view_rows;
+mod views;
+
+use std::ffi::OsString;
+
+use bounded_cli::{Common, Paging, Tool};
+use bounded_input::{Decoding, StdinKind};
+use bounded_page::{Error, Exit, Page, Result};
+
+pub use args::Bread;
+use sources::Sources;
+use stretch::Dress;
+pub use target::Span;
+use target::Target;
+
+impl Tool for Bread {
+    const NAME: &'static str = "bread";
+    const NUMBER_FLAG: Option<&'static str> = Some("head");
+
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn paging(&self) -> Option<&Paging> {
+        Some(&self.paging)
+    }
+
+    fn run(self, page: &mut Page) -> Result<Exit> {
+        let Self { reading, view, .. } = &self;
+        page.data_mode(reading.raw);
+        let stdin = [OsString::from("-")];
+        let operands = match &self.files[..] {
+            [] if bounded_input::stdin_kind() == StdinKind::Other => {
+                return Err(Error::new("nothing to read; name a file, or pipe something in"));
+            }
+            [] => &stdin,
+            files => files,
+        };
+        let flags = (!view.is_asked()).then_some(reading);
+        let targets: Vec<_> =
+            operands.iter().map(|operand| Target::new(operand, flags)).collect::<Result<_>>()?;
+        let decoding = Decoding {
+            raw: reading.raw && !view.is_asked(),
+            decompress: true,
+            encoding: reading.encoding,
+            plain: reading.plain || view.errors,
+            eager: page.is_unlimited() || reading.head.is_some(),
+            deadline: page
+                .deadline(targets.iter().any(|target| bounded_input::is_piped(&target.path))),
+        };
+        let sources = Sources::new(&targets, decoding, page, self.common.no_log);
+
+        if view.is_asked() {
+            let whole_log = matches!(&targets[..], [only] if only.span == Span::Whole);
+            let unfiltered = view.pattern.is_none()
+                && reading.head.or(reading.tail).is_none()
+                && reading.bytes.is_none();
+            if view.errors && whole_log && unfiltered && !page.wants_rows() {
+                return errors::show(page, sources);
+            }
+            return views::show(page, sources, view, reading);
+        }
+        let numbers = reading.number || self.common.json;
+        // A tail or a byte range counts its lines in one of two ways, and a cursor is of one of them.
+        let spans: Vec<_> = targets
+            .iter()
+            .map(|target| (target.span, numbers && target.span.lines().is_none()))
+            .collect();
+        let cursor = page.resume((reading, spans))?;
+        let dress = Dress {
+            targets: &targets,
+            numbered: reading.number,
+            headers: targets.len() > 1 && !reading.raw,
+        };
+        lines::Reader::new(sources, dress, numbers).show(page, cursor)
+    }
+}

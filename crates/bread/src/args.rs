@@ -1,0 +1,127 @@
+//! bread's command line.
+
+use std::ffi::OsString;
+
+use bounded_cli::{Common, Paging};
+use clap::{ArgAction, Parser};
+
+use crate::kind::Kind;
+use crate::target::Span;
+
+const EXAMPLES: &str = "\
+Read files like cat, within a cap: exact when it fits, loud when cut.
+
+Examples:
+  bread src/main.rs src/lib.rs:10-40   whole files, or lines; FILE:120 is around line 120
+  bread --summary app.log              also outlines code, and describes JSON and CSV
+  bread --symbol parse src/lib.rs      one definition, whole
+  bread --since 15m --match timeout app.log
+  bread --path '.items[]' --where state=open --fields id,title issues.json
+  curl -s URL | bread --text";
+
+#[derive(Parser, Debug)]
+#[command(name = "bread", version, about = EXAMPLES, args_override_self = true)]
+#[command(disable_help_flag = true, disable_version_flag = true)]
+pub struct Bread {
+    /// FILE, FILE:10-40, FILE:10-, FILE:120 or FILE:120:7; - is stdin
+    #[arg(value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    pub(crate) files: Vec<OsString>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+    #[command(flatten)]
+    pub(crate) view: View,
+    #[arg(short = 'h', hide = true, action = ArgAction::Help)]
+    short_help: Option<bool>,
+    #[command(flatten)]
+    pub(crate) common: Common,
+    #[command(flatten)]
+    pub(crate) paging: Paging,
+}
+
+#[derive(clap::Args, Debug, Hash)]
+pub(crate) struct Reading {
+    /// Only the first N lines, or rows of a view; also -NUM
+    #[arg(long, value_name = "N", conflicts_with_all = ["tail", "bytes"])]
+    pub head: Option<u64>,
+    /// Only the last N
+    #[arg(long, value_name = "N", conflicts_with = "bytes")]
+    pub tail: Option<u64>,
+    /// Only bytes A to B, counted from 0, both included; A- goes to the end
+    #[arg(long, value_name = "A-B", value_parser = Span::of_bytes)]
+    pub bytes: Option<Span>,
+    /// Number the lines
+    #[arg(short = 'n', long)]
+    pub number: bool,
+    /// The file's own bytes: no decoding, escaping or headers; notices go to stderr
+    #[arg(long, conflicts_with_all = ["plain", "encoding"])]
+    pub raw: bool,
+    /// Read terminal output: no colour codes, redrawn lines in their last state
+    #[arg(long)]
+    pub plain: bool,
+    /// Decode input from NAME, such as latin1 or utf-16le
+    #[arg(long, value_name = "NAME", value_parser = bounded_input::encoding)]
+    pub encoding: Option<bounded_input::Encoding>,
+}
+
+#[derive(clap::Args, Clone, Debug, Hash)]
+#[command(next_help_heading = "Views")]
+pub(crate) struct View {
+    /// A log's patterns, the keys of JSON, the columns of CSV, an outline of code
+    #[arg(long)]
+    pub summary: bool,
+    /// Take the input as log, json, jsonl, csv, tsv, html, markdown or a language
+    #[arg(long = "as", value_name = "KIND", value_parser = Kind::named)]
+    pub kind: Option<Kind>,
+    /// That part of a JSON document, in jq's spelling: .a.b[3], .items[]
+    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::Other)]
+    pub path: Option<String>,
+    /// Only these fields of each JSON or CSV record
+    #[arg(long, value_name = "A,B.C")]
+    pub fields: Vec<String>,
+    /// Only records where FIELD=VALUE or FIELD!=VALUE; may be repeated
+    #[arg(long = "where", value_name = "TEST")]
+    pub conditions: Vec<String>,
+    /// Only rows that match; in JSON, the paths whose key or value does
+    #[arg(long = "match", value_name = "REGEX")]
+    pub pattern: Option<OsString>,
+    /// Log entries from this time on: 2027-01-02T09:00, 9:30, yesterday, 15m
+    #[arg(long, value_name = "TIME")]
+    pub since: Option<String>,
+    /// Log entries before this time
+    #[arg(long, value_name = "TIME")]
+    pub until: Option<String>,
+    /// One definition with its doc comment, or one Markdown section
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["summary", "text", "errors"], conflicts_with_all = SELECTORS)]
+    pub symbol: Option<String>,
+    /// An HTML page's readable text
+    #[arg(long, conflicts_with_all = ["summary", "errors"], conflicts_with_all = SELECTORS)]
+    pub text: bool,
+    /// The lines of a log that explain a failure, as brun shows them
+    #[arg(long, conflicts_with = "summary", conflicts_with_all = SELECTORS)]
+    pub errors: bool,
+}
+
+const SELECTORS: [&str; 5] = ["path", "fields", "conditions", "since", "until"];
+
+impl View {
+    pub fn selects_records(&self) -> bool {
+        self.path.is_some() || !self.fields.is_empty() || !self.conditions.is_empty()
+    }
+
+    pub fn has_window(&self) -> bool {
+        self.since.is_some() || self.until.is_some()
+    }
+
+    /// Whether the rows are something other than chosen lines of the file.
+    pub fn transforms(&self) -> bool {
+        self.summary || self.text || self.selects_records()
+    }
+
+    pub fn is_asked(&self) -> bool {
+        self.transforms()
+            || self.has_window()
+            || self.errors
+            || self.symbol.is_some()
+            || self.pattern.is_some()
+    }
+}
