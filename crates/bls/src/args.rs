@@ -1,0 +1,144 @@
+//! bls's command line, and which entries it asks for.
+
+use std::path::PathBuf;
+
+use bounded_cli::{Common, Paging};
+use bounded_walk::{Entry, Filter, Kind, Listing, Scope};
+use clap::{Parser, ValueEnum};
+
+const EXAMPLES: &str = "\
+List a tree like ls -R, within a cap: whole when it fits, a map when it does not.
+
+Examples:
+  bls                         what is here, and where the weight is
+  bls src --depth 1 -l
+  bls --glob '*_test.go'
+  bls -t --type f             the newest files first; -S for the largest
+  bls --flat -0 --no-limit | xargs -0 wc -l";
+
+#[derive(Parser, Debug)]
+#[command(name = "bls", version, about = EXAMPLES, args_override_self = true)]
+#[command(disable_help_flag = true, disable_version_flag = true)]
+pub struct Bls {
+    /// Folders and files [default: .]
+    #[arg(value_name = "PATH")]
+    pub(crate) paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) selection: Selection,
+    /// Fail with exit 3, 4 or 5 unless PATH is in scope
+    #[arg(long, value_name = "PATH")]
+    pub(crate) require: Vec<PathBuf>,
+    /// Accepted for ls's sake, as are -A -R -F -1 -h; they change nothing
+    #[arg(short = 'a', short_aliases = ['A', 'R', 'F', '1', 'h'])]
+    all: bool,
+    #[command(flatten)]
+    pub(crate) common: Common,
+    #[command(flatten)]
+    pub(crate) paging: Paging,
+}
+
+// The flags that decide what the rows are. A cursor holds only for the same ones.
+#[derive(clap::Args, Debug, Hash)]
+pub(crate) struct Selection {
+    /// One file path a line, for programs; notices go to stderr
+    #[arg(long)]
+    pub flat: bool,
+    /// With --flat, end each path with a NUL
+    #[arg(short = '0', long, requires = "flat")]
+    pub null: bool,
+    /// Only paths that match GLOB; !GLOB excludes
+    #[arg(long, value_name = "GLOB")]
+    pub glob: Vec<String>,
+    /// Only files (f) or folders (d)
+    #[arg(long = "type", value_name = "TYPE")]
+    only: Option<Only>,
+    /// Only N levels; 1 is a folder's own entries
+    #[arg(long, value_name = "N")]
+    pub depth: Option<usize>,
+    /// Show mode, size and time
+    #[arg(short = 'l', conflicts_with = "flat")]
+    pub long: bool,
+    /// Sort the whole tree by time, newest first
+    #[arg(short = 't', overrides_with = "by_size")]
+    by_time: bool,
+    /// Sort the whole tree by size, largest first
+    #[arg(short = 'S')]
+    by_size: bool,
+    /// List the paths themselves, not what is in them
+    #[arg(short = 'd', long)]
+    directory: bool,
+    /// Follow links
+    #[arg(short = 'L', long)]
+    pub dereference: bool,
+    /// Enter and list what ignore files exclude
+    #[arg(long)]
+    pub no_ignore: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
+enum Only {
+    #[value(alias = "file")]
+    F,
+    #[value(aliases = ["dir", "directory"])]
+    D,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sort {
+    Time,
+    Size,
+}
+
+impl Selection {
+    pub fn sort(&self) -> Option<Sort> {
+        self.by_time.then_some(Sort::Time).or(self.by_size.then_some(Sort::Size))
+    }
+
+    pub fn roots_only(&self) -> bool {
+        self.directory || self.depth == Some(0)
+    }
+
+    /// Whether each row has its whole path, rather than a name under its folder's heading.
+    pub fn whole_paths(&self) -> bool {
+        self.flat || self.sort().is_some() || self.only == Some(Only::D) || self.roots_only()
+    }
+
+    pub fn folders_only(&self) -> bool {
+        self.only == Some(Only::D)
+    }
+
+    pub fn wants(&self, kind: Kind) -> bool {
+        match self.only {
+            Some(Only::F) => kind == Kind::File,
+            Some(Only::D) => kind == Kind::Folder,
+            None => !self.flat || matches!(kind, Kind::File | Kind::Link),
+        }
+    }
+
+    /// Folders pass the walker's filter so that it can look inside, but a glob lists only those it matches.
+    pub fn lists_folder(
+        &self,
+        filter: &Filter,
+        path: impl FnOnce() -> Vec<u8>,
+        root_length: usize,
+    ) -> bool {
+        self.wants(Kind::Folder)
+            && (!filter.selects() || filter.globbed(&path(), root_length, true) == Some(true))
+    }
+
+    /// Whether an entry that is not entered gets a row.
+    #[inline]
+    pub fn lists(&self, filter: &Filter, listing: &Listing, entry: &Entry) -> bool {
+        let in_view = match entry.scope {
+            Scope::In => true,
+            Scope::Ignored(_) | Scope::Loop => !self.flat,
+            Scope::Entered | Scope::Filtered | Scope::VersionControl => false,
+        };
+        in_view
+            && if entry.kind == Kind::Folder {
+                self.lists_folder(filter, || listing.path(entry), listing.root_length)
+            } else {
+                self.wants(entry.kind)
+            }
+    }
+}
