@@ -25,7 +25,9 @@ pub(crate) fn to_start(
         (Span::Tail(count), None) => return stream_tail(sources, index, opened, count),
         (Span::Bytes(first, _), _) => first,
         _ => {
-            return opened.text.skip(Goal::newlines(span.lines().map_or(0, |(first, _)| first - 1)));
+            return opened
+                .text
+                .skip(Goal::newlines(span.lines().map_or(0, |(first, _)| first - 1)));
         }
     };
     if numbers {
