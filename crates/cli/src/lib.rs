@@ -1,7 +1,10 @@
-//! What the four command lines share: the common flags, the entry point and `--generate`.
+//! What the four command lines share: the common flags, the entry point, `--generate`, and the
+//! decision behind the shell aliases.
 
 mod flags;
 mod generate;
+mod man;
+mod stand_in;
 mod words;
 
 use std::ffi::OsString;
@@ -37,7 +40,14 @@ pub trait Tool: clap::Parser {
 /// The whole of a tool's `main`.
 pub fn main<T: Tool>() -> ExitCode {
     let mut definition = T::command();
-    let words = words::split::<T>(&definition, std::env::args_os());
+    let mut argv: Vec<_> = std::env::args_os().collect();
+    if !T::RUNS_COMMAND && argv.get(1).is_some_and(|first| first == stand_in::FLAG) {
+        match stand_in::translate::<T>(&definition, argv) {
+            Some(ours) => argv = ours,
+            None => return ExitCode::from(stand_in::DECLINED),
+        }
+    }
+    let words = words::split::<T>(&definition, argv.into_iter());
     let mut settings = Settings {
         cap: flags::cap_of(&words.command),
         json: words.command.has("json"),
