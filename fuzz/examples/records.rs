@@ -1,0 +1,42 @@
+//! The JSON and CSV readers give one-line rows however their input arrives, and accept sound JSON.
+//!
+//! The input is a byte that picks the view, a line for its flag, and the document.
+#![no_main]
+
+use std::io::Read;
+
+use bounded_documents::{Format, Query, records};
+use bounded_view::Collected;
+
+fn view(mut input: impl Read, format: Format, query: &Query) -> (Collected, Option<String>) {
+    let mut out = Collected::default();
+    let error = records(&mut input, format, query, &mut out).err();
+    (out, error.map(|error| error.to_string()))
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let Some((&choice, input)) = input.split_first() else { return };
+    let mut halves = input.splitn(2, |&byte| byte == b'\n');
+    let typed = [String::from_utf8_lossy(halves.next().unwrap_or_default()).into_owned()];
+    let document = halves.next().unwrap_or_default();
+    let (start, end) = document.split_at(document.len() / 2);
+    let matcher = |text: &[u8]| text.starts_with(typed[0].as_bytes());
+    let queries = [
+        Query { summary: true, ..Query::default() },
+        Query { path: Some(&typed[0]), ..Query::default() },
+        Query { fields: &typed, ..Query::default() },
+        Query { conditions: &typed, ..Query::default() },
+        Query { matcher: Some(&matcher), ..Query::default() },
+    ];
+    let format =
+        [Format::Json, Format::JsonLines, Format::Csv, Format::Tsv][usize::from(choice % 4)];
+    let query = &queries[usize::from(choice / 4) % queries.len()];
+    let whole = view(document, format, query);
+    assert_eq!(format!("{whole:?}"), format!("{:?}", view(start.chain(end), format, query)));
+    assert!(!whole.0.rows.concat().contains('\n'));
+
+    if serde_json::from_slice::<serde_json::Value>(document).is_ok() {
+        let (out, error) = view(document, Format::Json, &Query::default());
+        assert_eq!((out.damage, error), (vec![], None));
+    }
+});
