@@ -48,10 +48,10 @@ pub struct Brun {
     #[arg(long, value_name = "ID")]
     pub(crate) attach: Option<String>,
     /// End a run and its process group
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["wait", "until"])]
     pub(crate) stop: Option<String>,
     /// Show the stored runs, newest first
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["wait", "until", "tail", "pattern"])]
     pub(crate) list: bool,
     /// Continue a cut --list
     #[arg(long, value_name = "C", requires = "list", hide = true)]

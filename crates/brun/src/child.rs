@@ -3,10 +3,11 @@
 //! The command is not reaped until no more signals will be sent. While it is not, its id cannot be
 //! given to another process, so a signal can reach only the group that we started.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, PipeReader};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -19,6 +20,8 @@ const NOT_EXECUTABLE: Exit = Exit(126);
 const NOT_FOUND: Exit = Exit(127);
 /// Between TERM and KILL.
 const GRACE: Duration = Duration::from_secs(2);
+/// How long killed processes may take to go. Those that nobody reaps never do.
+const DYING: Duration = Duration::from_millis(500);
 
 /// How the command ended: its exit code, or 128 plus its signal.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +35,8 @@ enum Phase {
     Watching,
     /// TERM has been sent, and KILL follows at this time.
     Stopping(Instant),
+    /// KILL has been sent, and the group is waited for until this time.
+    Dying(Instant),
     /// Nothing is left to signal.
     Over,
 }
@@ -44,9 +49,7 @@ pub(crate) struct Child {
 
 /// The argv that runs a shell line.
 pub(crate) fn shell_argv(line: &OsString) -> Vec<OsString> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let has_bash = std::env::split_paths(&path).any(|folder| folder.join("bash").is_file());
-    vec![if has_bash { "bash" } else { "/bin/sh" }.into(), "-c".into(), line.clone()]
+    vec![if exists(b"bash") { "bash" } else { "/bin/sh" }.into(), "-c".into(), line.clone()]
 }
 
 impl Child {
@@ -96,8 +99,17 @@ impl Child {
         }
     }
 
+    /// KILL at once.
+    pub fn kill(&mut self) {
+        if self.phase != Phase::Over {
+            adopt_orphans();
+            self.signal(Signal::KILL);
+            self.phase = Phase::Dying(Instant::now() + DYING);
+        }
+    }
+
     pub fn is_stopping(&self) -> bool {
-        matches!(self.phase, Phase::Stopping(_))
+        matches!(self.phase, Phase::Stopping(_) | Phase::Dying(_))
     }
 
     /// Notices the command's end, and carries a stop through.
@@ -110,16 +122,18 @@ impl Child {
             let code = signal.map(|signal| 128 + signal).or(status.exit_status()).unwrap_or(0);
             self.status = Some(Status { code: code as u8, signal });
         }
-        let Phase::Stopping(kill_at) = self.phase else { return };
+        let (Phase::Stopping(until) | Phase::Dying(until)) = self.phase else { return };
         // From here on the group's other members are what keeps its id from being reused.
         self.reap();
         if self.status.is_some()
             && rustix::process::test_kill_process_group(self.pid) == Err(Errno::SRCH)
         {
             self.phase = Phase::Over;
-        } else if Instant::now() >= kill_at {
-            self.signal(Signal::KILL);
-            self.phase = Phase::Over;
+        } else if Instant::now() >= until {
+            match self.phase {
+                Phase::Stopping(_) => self.kill(),
+                _ => self.phase = Phase::Over,
+            }
         }
     }
 
@@ -144,11 +158,25 @@ fn adopt_orphans() {
     let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
 }
 
+/// Whether there is a file where exec looks for `program`.
+fn exists(program: &[u8]) -> bool {
+    let name = Path::new(OsStr::from_bytes(program));
+    if program.contains(&b'/') {
+        return name.is_file();
+    }
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).any(|folder| folder.join(name).is_file())
+}
+
 fn cannot_start(program: &[u8], error: &io::Error) -> Error {
     let name = escape::name(program);
     let is_line = program.iter().any(|byte| b" \t|&;<>$*=".contains(byte))
         || [&b"cd"[..], b"source", b"export"].contains(&program);
     match error.kind() {
+        io::ErrorKind::NotFound if exists(program) => Error::with_exit(
+            NOT_FOUND,
+            format!("{name}: its interpreter was not found; check its #! line, also for a CR"),
+        ),
         io::ErrorKind::NotFound if is_line => Error::with_exit(
             NOT_FOUND,
             format!("'{name}': command not found; for a shell line use brun -c 'LINE'"),

@@ -8,12 +8,13 @@
 
 use std::ffi::OsString;
 use std::io::{PipeReader, Read};
-use std::path::PathBuf;
-use std::time::{Duration, Instant, SystemTime};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use bounded_input::{CHUNK, Position};
-use bounded_page::{Command, Exit, Page, Pager, Result, escape};
-use bounded_store::{Ending, Log, Record, Run, Target};
+use bounded_page::{Exit, Page, Pager, Result};
+use bounded_store::{Ending, Record};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Signal;
 
@@ -22,6 +23,7 @@ use crate::child::Child;
 use crate::front::Link;
 use crate::progress::Progress;
 use crate::report::Report;
+use crate::saved::Saved;
 use crate::verdict::Verdict;
 use crate::watch::{Asked, Watch};
 
@@ -30,30 +32,26 @@ const TICK: Duration = Duration::from_millis(100);
 const TICK_WHILE_STOPPING: Duration = Duration::from_millis(5);
 /// How long after the command's end its pipe may take to close. Output does not restart this.
 const LINGER: Duration = Duration::from_millis(100);
-/// How often the tail of a full log is rewritten.
-const SAVE_EVERY: Duration = Duration::from_secs(1);
+const UNPOISONED: &str = "no thread panics";
 
 struct Keeper<'a> {
     args: &'a Brun,
-    argv: &'a [OsString],
     link: &'a mut Link,
     child: Child,
     /// `None` once it has closed.
     pipe: Option<PipeReader>,
-    buffer: Vec<u8>,
     read: u64,
-    log: Log,
-    run: Option<Run>,
+    saved: Saved<'a>,
     started: Instant,
     last_tick: Instant,
-    last_save: Option<Instant>,
-    /// When the command ended, and how much had been written to the pipe by then.
-    ended: Option<(Instant, u64)>,
+    /// When the command ended.
+    ended: Option<Instant>,
+    /// When nothing was left to wait for but the pipe, and how much had been written to it by then.
+    draining: Option<(Instant, u64)>,
     /// A signal was passed on, so nothing that the command started should stay behind.
     signalled: bool,
     timed_out: bool,
     killed: bool,
-    gap_recorded: bool,
 }
 
 pub(crate) fn run(
@@ -64,104 +62,119 @@ pub(crate) fn run(
     link: &mut Link,
 ) -> Result<Exit> {
     let started = Instant::now();
-    let mut log =
-        Log::new(args.log.clone().map_or(Target::store_unless(args.common.no_log), Target::Path));
-    // The user's own log file is there before the command is, as it would be with tee.
-    let unwritable = args.log.as_ref().and_then(|_| log.save().err());
+    let saved = Saved::new(args, argv, started);
     let (child, pipe) = Child::start(argv)?;
-    let mut keeper = Keeper {
+    let keeper = Mutex::new(Keeper {
         args,
-        argv,
         link,
         child,
         pipe: Some(pipe),
-        buffer: vec![0; CHUNK],
         read: 0,
-        log,
-        run: None,
+        saved,
         started,
         last_tick: started,
-        last_save: None,
         ended: None,
+        draining: None,
         signalled: false,
         timed_out: false,
         killed: false,
-        gap_recorded: false,
-    };
+    });
     let mut watch = Watch::new(Pager::new(page, None), asked, Position::default());
-    keeper.attend(&mut watch);
-    let exit = keeper.report(watch, unwritable);
+    let mut buffer = vec![0; CHUNK];
+    if watch.seen.streams() {
+        with_stand_in(&keeper, || attend(&keeper, &mut watch, &mut buffer));
+    } else {
+        attend(&keeper, &mut watch, &mut buffer);
+    }
+    let mut keeper = keeper.into_inner().expect(UNPOISONED);
+    let exit = keeper.report(watch);
     if keeper.goes_on() {
         keeper.link.release(exit, true);
-        keeper.carry_on();
+        keeper.carry_on(&mut buffer);
     }
     Ok(exit)
 }
 
-impl Keeper<'_> {
-    fn attend(&mut self, watch: &mut Watch<'_>) {
-        let mut progress = Progress::new();
-        let return_at = self.args.wait.and_then(|wait| self.started.checked_add(wait));
-        loop {
-            let length = self.step(return_at);
-            if length > 0 {
-                watch.push(&self.buffer[..length]);
-            } else if self.last_save.is_some() {
-                watch.idle();
+/// Streamed rows are written as they come, which takes as long as their reader likes. Meanwhile a
+/// second thread sees to signals and timers.
+fn with_stand_in(keeper: &Mutex<Keeper<'_>>, work: impl FnOnce()) {
+    std::thread::scope(|scope| {
+        let (_working, done) = mpsc::channel::<()>();
+        let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+            while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if let Ok(mut keeper) = keeper.try_lock() {
+                    keeper.step(None, None);
+                }
             }
-            let page = watch.seen.pager.page();
-            if page.is_closed() {
-                // With nobody reading, the command gets SIGPIPE as it would in a pipeline.
-                self.pipe = None;
-            }
-            progress
-                .tick(page, watch.at.lines(), || self.verdict(None, true).last_line(usize::MAX));
-            let due =
-                return_at.is_some_and(|at| Instant::now() >= at) || watch.seen.awaited.is_some();
-            let busy = self.child.status.is_some() || self.child.is_stopping();
-            if self.is_settled() || (due && !busy) {
-                return progress.wipe(watch.seen.pager.page());
-            }
+        });
+        work();
+    });
+}
+
+fn attend(shared: &Mutex<Keeper<'_>>, watch: &mut Watch<'_>, buffer: &mut [u8]) {
+    let mut progress = Progress::new();
+    let mut keeper = shared.lock().expect(UNPOISONED);
+    let return_at = keeper.args.wait.and_then(|wait| keeper.started.checked_add(wait));
+    loop {
+        let length = keeper.step(Some(buffer), return_at);
+        if length > 0 {
+            drop(keeper);
+            watch.push(&buffer[..length]);
+            keeper = shared.lock().expect(UNPOISONED);
+        } else {
+            watch.idle();
+        }
+        let page = watch.seen.pager.page();
+        if page.is_closed() {
+            // With nobody reading, the command gets SIGPIPE as it would in a pipeline.
+            keeper.pipe = None;
+        }
+        progress.tick(page, watch.at.lines(), || keeper.verdict(None, true));
+        let due = return_at.is_some_and(|at| Instant::now() >= at)
+            || watch.seen.matches.awaited.is_some();
+        let busy = keeper.child.status.is_some() || keeper.child.is_stopping();
+        if keeper.is_settled() || (due && !busy) {
+            return progress.wipe(watch.seen.pager.page());
         }
     }
+}
 
+impl Keeper<'_> {
     /// Whether the command is over and all that it wrote has been read.
     fn is_settled(&self) -> bool {
-        let drained = |(at, written): (Instant, u64)| {
-            self.pipe.is_none() || (self.read >= written && at.elapsed() >= LINGER)
-        };
-        self.ended.is_some_and(drained) && !self.child.is_stopping()
+        self.draining.is_some_and(|(since, written)| {
+            self.pipe.as_ref().is_none_or(|pipe| {
+                self.read >= written && since.elapsed() >= LINGER && has_writers(pipe)
+            })
+        })
     }
 
     fn goes_on(&self) -> bool {
         self.ended.is_none() || self.pipe.is_some() || self.child.is_stopping()
     }
 
-    fn carry_on(&mut self) {
+    fn carry_on(&mut self, buffer: &mut [u8]) {
         let mut recorded = self.ended.is_some();
         while self.goes_on() {
-            self.step(None);
+            self.step(Some(buffer), None);
             if self.is_settled() && !std::mem::replace(&mut recorded, true) {
-                let _ = self.save();
-                self.record(&Record { ending: self.ending(), ..Record::default() });
-            }
-            if self.is_settled() && (self.killed || self.timed_out) {
-                // What still holds the pipe has left the group, and is not ours to wait for.
-                break;
+                self.saved.record(&Record { ending: self.ending(), ..Record::default() });
             }
         }
-        let _ = self.save();
+        let _ = self.saved.save();
     }
 
-    /// Waits for one thing to happen and deals with it. Returns how much output is in the buffer.
-    fn step(&mut self, wake_at: Option<Instant>) -> usize {
+    /// Waits for one thing to happen and deals with it. Returns how much output is in `buffer`.
+    /// Without one, it neither reads output nor waits.
+    fn step(&mut self, buffer: Option<&mut [u8]>, wake_at: Option<Instant>) -> usize {
         let tick =
             self.last_tick + if self.child.is_stopping() { TICK_WHILE_STOPPING } else { TICK };
         let timeout_at = self.args.common.timeout.and_then(|limit| self.started.checked_add(limit));
-        let timers = [wake_at, timeout_at, self.ended.map(|(at, _)| at + LINGER)];
+        let timers = [wake_at, timeout_at, self.draining.map(|(since, _)| since + LINGER)];
         let now = Instant::now();
         let wake_at = timers.into_iter().flatten().filter(|&at| at > now).fold(tick, Instant::min);
-        let [own, front, pipe] = self.wait(wake_at.saturating_duration_since(now));
+        let most = buffer.as_ref().map(|_| wake_at.saturating_duration_since(now));
+        let [own, front, pipe] = self.wait(most.unwrap_or_default());
 
         if own {
             self.take_signals(false);
@@ -169,7 +182,7 @@ impl Keeper<'_> {
         if front {
             self.take_signals(true);
         }
-        let length = if pipe { self.read_output() } else { 0 };
+        let length = buffer.filter(|_| pipe).map_or(0, |buffer| self.read_output(buffer));
         let now = Instant::now();
         if self.ended.is_none() && timeout_at.is_some_and(|at| now >= at) && !self.killed {
             self.timed_out = true;
@@ -182,14 +195,28 @@ impl Keeper<'_> {
         if own || now >= tick {
             self.child.poll();
         }
+        self.note_end(now);
+        length
+    }
+
+    fn note_end(&mut self, now: Instant) {
         if self.child.status.is_some() && self.ended.is_none() {
-            let unread = self.pipe.as_ref().and_then(|pipe| rustix::io::ioctl_fionread(pipe).ok());
-            self.ended = Some((now, self.read + unread.unwrap_or(0)));
+            self.ended = Some(now);
             if self.signalled {
                 self.child.stop();
+                self.child.poll();
             }
         }
-        length
+        if self.child.is_stopping() {
+            self.draining = None;
+        } else if self.ended.is_some() && self.draining.is_none() {
+            let unread = self.pipe.as_ref().and_then(|pipe| rustix::io::ioctl_fionread(pipe).ok());
+            self.draining = Some((now, self.read + unread.unwrap_or(0)));
+        }
+        if self.killed && self.is_settled() {
+            // What still holds the pipe has left the group, and must not keep a stopped run live.
+            self.pipe = None;
+        }
     }
 
     /// Which of our own signals, the front and the pipe have something to read.
@@ -216,7 +243,7 @@ impl Keeper<'_> {
             // The front was killed, and the command must not outlive it.
             self.link.front = None;
             self.killed = true;
-            self.child.signal(Signal::KILL);
+            self.child.kill();
         }
         let signals =
             numbers[..count].iter().filter_map(|&number| Signal::from_named_raw(number.into()));
@@ -226,15 +253,15 @@ impl Keeper<'_> {
         }
     }
 
-    fn read_output(&mut self) -> usize {
+    fn read_output(&mut self, buffer: &mut [u8]) -> usize {
         const WIDEN_AFTER: u64 = 256 << 10;
         let Some(pipe) = &mut self.pipe else { return 0 };
-        let length = pipe.read(&mut self.buffer).unwrap_or(0);
+        let length = pipe.read(buffer).unwrap_or(0);
         if (self.read..self.read + length as u64).contains(&WIDEN_AFTER) {
             bounded_input::widen(&*pipe);
         }
         self.read += length as u64;
-        self.log.write(&self.buffer[..length]);
+        self.saved.log.write(&buffer[..length]);
         if length == 0 {
             self.pipe = None;
         }
@@ -242,49 +269,15 @@ impl Keeper<'_> {
     }
 
     fn housekeeping(&mut self) {
-        if self.last_save.is_none_or(|at| at.elapsed() >= SAVE_EVERY) {
-            let _ = self.save();
-        }
-        if !self.killed && self.run.as_ref().is_some_and(Run::stop_requested) {
+        self.saved.save_if_due();
+        if !self.killed && self.saved.stop_requested() {
             self.killed = true;
             self.child.stop();
         }
     }
 
-    /// Brings the log up to date, and makes the run known to the store the first time.
-    fn save(&mut self) -> std::result::Result<PathBuf, String> {
-        let log = self.log.save().map(PathBuf::from);
-        if self.last_save.replace(Instant::now()).is_none() && !self.args.common.no_log {
-            let started = SystemTime::UNIX_EPOCH
-                .elapsed()
-                .unwrap_or_default()
-                .saturating_sub(self.started.elapsed());
-            let command = self.args.shell.as_ref().map_or_else(
-                || Command::quote(self.argv),
-                |line| escape::line(line.as_encoded_bytes()),
-            );
-            let record = Record {
-                command: Some(command),
-                started_ms: Some(started.as_millis() as u64),
-                log: log.clone().ok(),
-                ..Record::default()
-            };
-            self.run = Run::create(self.log.id(), record).ok();
-        }
-        if let Some(gap) = self.log.gap().filter(|_| !self.gap_recorded) {
-            self.gap_recorded = true;
-            self.record(&Record { gap_offset: Some(gap.offset), ..Record::default() });
-        }
-        log
-    }
-
-    fn record(&self, change: &Record) {
-        // A store that has filled up must not disturb the run.
-        let _ = self.run.as_ref().map(|run| run.update(change));
-    }
-
     fn ending(&self) -> Option<Ending> {
-        let (status, (at, _)) = self.child.status.zip(self.ended)?;
+        let (status, at) = self.child.status.zip(self.ended)?;
         let duration_ms = (at - self.started).as_millis() as u64;
         Some(Ending {
             code: status.code,
@@ -295,55 +288,69 @@ impl Keeper<'_> {
         })
     }
 
-    /// How the run stands. With `kept`, its log is saved for that.
+    /// How the run stands. With `kept`, it is saved in the store for that.
     fn verdict(&mut self, awaited: Option<bool>, kept: bool) -> Verdict {
-        let log = if kept { self.save() } else { Err(String::new()) };
-        let elapsed = self.ended.map_or(self.started.elapsed(), |(at, _)| at - self.started);
-        let id = self.run.as_ref().filter(|_| kept).map(|run| run.id.clone());
+        let log = match &self.args.log {
+            _ if kept => self.saved.save(),
+            Some(_) => self.saved.log.save().map(Into::into),
+            None => Err(String::new()),
+        };
+        let elapsed = self.ended.unwrap_or_else(Instant::now) - self.started;
+        let id = self.saved.id().filter(|_| kept);
         Verdict { id, log, ending: self.ending(), elapsed, awaited }
     }
 
-    fn report(&mut self, watch: Watch<'_>, unwritable: Option<String>) -> Exit {
-        let shown = (watch.line_start, watch.at.newlines);
-        let mut report = Report::new(watch);
+    fn report(&mut self, watch: Watch<'_>) -> Exit {
         let unheard = self.link.front.is_none();
-        let kept = self.goes_on() || unheard || self.args.log.is_some();
+        let reported = watch.reported(self.ended.is_some());
+        let change =
+            Record { ending: self.ending(), ..if unheard { Record::default() } else { reported } };
+        let mut report = Report::new(watch);
+        let kept = self.goes_on() || unheard;
         let verdict = self.verdict(report.awaited(), kept);
-        report.notes.extend(unwritable.or(verdict.log.clone().err().filter(|_| kept)));
-        match (&verdict.ending, &verdict.log) {
-            (Some(_), Ok(log)) if self.goes_on() => {
-                report.notes.push(format!(
-                    "a background process holds the output, which goes on to {}",
-                    log.display()
-                ));
-            }
-            (None, _) if verdict.id.is_none() => report
-                .notes
-                .push(format!("the run has no id; its process group is {}", self.child.id())),
-            _ => {}
-        }
-        let change = Record {
-            shown: (!unheard).then_some(shown),
-            ending: self.ending(),
-            ..Record::default()
-        };
-        self.record(&change);
+        self.saved.record(&change);
         if unheard {
             return verdict.exit();
         }
+        report.notes.extend(self.what_stays(&verdict));
+        report.notes.extend(verdict.log.clone().err().filter(|why| !why.is_empty()));
         match report.show_whole(&verdict) {
-            Ok(exit) if kept => exit,
             Ok(exit) => {
-                self.log.discard();
-                self.run.take().inspect(Run::remove);
+                if !kept {
+                    self.saved.discard();
+                }
                 exit
             }
             Err(mut report) => {
+                let was_known = self.saved.id().is_some();
                 let verdict = self.verdict(report.awaited(), true);
-                self.record(&change);
-                report.notes.extend(self.log.gap().map(|gap| gap.note()));
+                if !was_known {
+                    self.saved.record(&change);
+                }
+                report.notes.extend(self.saved.log.gap().map(|gap| gap.note()));
                 report.show_chosen(&verdict, self.args.pattern.as_ref())
             }
         }
     }
+
+    /// A note on processes that outlive the call, where the last line does not lead to them.
+    fn what_stays(&self, verdict: &Verdict) -> Option<String> {
+        match (&verdict.ending, &verdict.id, &verdict.log) {
+            (Some(_), Some(id), Ok(log)) if self.goes_on() => Some(format!(
+                "a background process holds the output, which goes on to {}; brun --stop {id} ends it",
+                log.display()
+            )),
+            (_, None, _) if self.goes_on() => {
+                Some(format!("process group {} runs on, and has no id", self.child.id()))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Asked directly, since on a busy machine time can pass with the pipe's end still unread.
+fn has_writers(pipe: &PipeReader) -> bool {
+    let mut fds = [PollFd::new(pipe, PollFlags::IN)];
+    let _ = poll(&mut fds, Some(&Timespec::default()));
+    !fds[0].revents().contains(PollFlags::HUP)
 }

@@ -1,14 +1,17 @@
 //! brun: runs a command, keeps its exit code, and shows why it failed.
 //!
 //! `front` splits the process, `keeper` supervises the `child`, `watch` reads its output, and
-//! `report` shows it with the `verdict`. `stored` does the same for a run that is already going.
+//! `report` shows it with the `verdict`. `saved` puts a run in the store, and `stored` reports on
+//! one that is there already.
 
 mod args;
 mod child;
 mod front;
 mod keeper;
+mod matches;
 mod progress;
 mod report;
+mod saved;
 mod stored;
 mod verdict;
 mod watch;
@@ -33,7 +36,7 @@ impl Tool for Brun {
     const ERROR_EXIT: Exit = OWN_FAILURE;
     const DASH_TIP: &'static str = "the command's own flags go after its name";
     const INVALID_NOTE: &'static str = "bytes that are not UTF-8 show as \\xNN";
-    const RAW_NOTE: &'static str = "a log keeps the raw bytes";
+    const RAW_NOTE: &'static str = "a log (--log PATH) has the raw bytes";
 
     fn common(&self) -> &Common {
         &self.common
@@ -97,7 +100,7 @@ fn not_started(page: &mut Page, error: Error) -> Exit {
     page.finish_with(&Frame {
         errors: vec![error.message],
         last_line: Some(verdict.last_line(usize::MAX)),
-        extra: verdict.json(),
+        extra: verdict.json(0),
         exit: verdict.exit(),
         ..Frame::default()
     })

@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 
 use bounded_evidence::{Digest, Evidence, Focus, Piece};
-use bounded_page::{Command, End, Exit, Frame, Rendered, Room, Style, counted, escape};
+use bounded_page::{End, Exit, Frame, Rendered, Room, Style, counted, escape};
 
+use crate::matches::Matched;
 use crate::verdict::Verdict;
-use crate::watch::{Matched, Seen, Watch};
+use crate::watch::{Seen, Watch};
 
 /// A success has little to explain, so its whole report is about this long.
 const SUCCESS_BYTES: usize = 2000;
@@ -24,21 +25,26 @@ impl<'a> Report<'a> {
         watch.finish();
         let Watch { seen, from, at, .. } = watch;
         let bytes = at.offset - from.offset;
-        let lines = if bytes > 0 { at.lines() - from.newlines } else { 0 };
+        let lines = at.newlines - from.newlines + u64::from(seen.ends_open);
         Self { seen, first_line: from.newlines + 1, lines, bytes, notes: Vec::new() }
     }
 
     /// With `--until`: whether a line matched.
     pub fn awaited(&self) -> Option<bool> {
-        self.seen.asked.until.as_ref().map(|_| self.seen.awaited.is_some())
+        self.seen.asked.until.as_ref().map(|_| self.seen.matches.awaited.is_some())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines == 0
     }
 
     fn frame(&mut self, verdict: &Verdict) -> Frame {
+        let cap = self.seen.pager.page().cap().bytes;
         Frame {
             notes: self.notes.clone(),
             total: self.lines,
-            last_line: Some(verdict.last_line(self.seen.pager.page().cap().bytes / 3)),
-            extra: verdict.json(),
+            last_line: Some(verdict.last_line(cap / 3)),
+            extra: verdict.json(cap / 4),
             exit: verdict.exit(),
             ..Frame::default()
         }
@@ -47,12 +53,11 @@ impl<'a> Report<'a> {
     /// Shows all of the output if that is what was asked for and it fits, and else gives the report back.
     pub fn show_whole(mut self, verdict: &Verdict) -> Result<Exit, Box<Self>> {
         let frame = self.frame(verdict);
-        let Seen { pager, asked, start, rows, .. } = &mut self.seen;
-        if asked.pattern.is_some() || asked.tail.is_some() || start.len() > pager.page().cap().bytes
-        {
-            return Err(Box::new(self));
-        }
-        rows.each(start, End::Nothing, |row, _| {
+        let Seen { pager, asked, whole, rows, .. } = &mut self.seen;
+        let all_asked = asked.tail.is_none_or(|tail| tail >= self.lines);
+        let whole = if self.lines == 0 { Some(&[][..]) } else { whole.as_deref() };
+        let Some(whole) = whole.filter(|_| all_asked) else { return Err(Box::new(self)) };
+        rows.each(whole, End::Nothing, |row, _| {
             pager.push(row, || ());
             true
         });
@@ -72,64 +77,51 @@ impl<'a> Report<'a> {
         let (style, command) = (page.style(), page.command().clone());
         let size = format!("{}, {}", counted(self.lines, "line"), counted(self.bytes, "byte"));
         let evidence = std::mem::replace(&mut self.seen.digest, Digest::new(1)).finish();
-        let Seen { mut pager, asked, matches, match_count, awaited, .. } = self.seen;
+        let Seen { mut pager, asked, matches, .. } = self.seen;
         let page = pager.page();
-        let matches = Vec::from(matches);
+        let match_count = matches.count;
+        let (awaited, matches) = (matches.awaited, Vec::from(matches.kept));
 
-        let everything =
-            asked.tail.is_some_and(|tail| tail >= self.lines) && asked.pattern.is_none();
-        if everything {
-            let (rows, quoted) = bounded_report::draw(
-                style,
-                &evidence,
-                Focus::Tail(self.lines),
-                page.cap().part(2, 1),
-            );
-            if let Some(exit) = (quoted == evidence.lines() && self.bytes < page.cap().bytes as u64)
-                .then(|| page.whole(&frame, &rows))
-                .flatten()
-            {
-                return exit;
-            }
-        }
         frame.first_line = Some(verdict.first_line(&size));
         if let Some(Matched { number, text, .. }) = &awaited {
             frame.note(format!("--until matched line {number}: {}", escape::name(text)));
         }
-        match &verdict.log {
-            Ok(log) => {
-                let mut operand = OsString::from(log);
-                if self.first_line > 1 {
-                    operand.push(format!(":{}-", self.first_line));
-                }
-                let read = command.sibling("bread", &[]).with("--plain").on([operand]);
-                let matching = |pattern| -> Command {
-                    read.clone().with_value("--as", "log").with_value("--match", pattern)
-                };
-                frame.next = Some(match_flag.map_or_else(|| read.clone(), matching).into());
+        let read_all = verdict.log.as_ref().map(|log| {
+            let mut operand = OsString::from(log);
+            if self.first_line > 1 {
+                operand.push(format!(":{}-", self.first_line));
             }
-            Err(why) => frame.note(why.clone()),
+            command.sibling("bread", &[]).with("--plain").on([operand])
+        });
+        if let Err(why) = read_all {
+            frame.note(why);
         }
+        let read_all = read_all.ok();
+        let read_matches = read_all
+            .clone()
+            .zip(match_flag)
+            .map(|(read, pattern)| read.with_value("--as", "log").with_value("--match", pattern));
         let focus = match asked.tail {
             Some(tail) => Focus::Tail(tail),
             None if verdict.failed() => Focus::Failure,
             None => Focus::Success,
         };
         page.overview(|room| {
-            let (rows, what) = if asked.pattern.is_some() {
+            let (rows, what, total, next) = if asked.pattern.is_some() {
                 let rows = matching_rows(style, &matches, asked.tail.is_some(), room);
-                let what = format!(
-                    "showing {} of {match_count} matching lines, of {} in all",
-                    rows.len(),
-                    self.lines
-                );
-                (rows, what)
+                let all = counted(match_count, "matching line");
+                let what = format!("showing {} of {all}, of {} in all", rows.len(), self.lines);
+                // With every match shown, what is left to see is the rest of the log.
+                let next =
+                    if (rows.len() as u64) < match_count { &read_matches } else { &read_all };
+                (rows, what, match_count, next)
             } else {
                 let (rows, quoted) = chosen_rows(style, &evidence, focus, room);
-                (rows, format!("showing {quoted} of {}", counted(self.lines, "line")))
+                let what = format!("showing {quoted} of {}", counted(self.lines, "line"));
+                (rows, what, self.lines, &read_all)
             };
-            let total = if asked.pattern.is_some() { match_count } else { self.lines };
-            (Frame { truncated: Some(what), total, ..frame.clone() }, rows)
+            let next = next.clone().map(Into::into);
+            (Frame { truncated: Some(what), total, next, ..frame.clone() }, rows)
         })
     }
 }
@@ -147,7 +139,7 @@ fn chosen_rows(
     bounded_report::draw(style, evidence, focus, room)
 }
 
-/// As many matches as fit, from the front or from the back. A long one is clipped to its share.
+/// As many matches as fit, from the front or from the back. Unless all do, a long one is clipped.
 fn matching_rows(
     style: Style,
     matches: &[Matched],
@@ -155,7 +147,7 @@ fn matching_rows(
     mut room: Room,
 ) -> Vec<Rendered> {
     let share = (room.bytes / matches.len().clamp(1, 8)).saturating_sub(80).max(40);
-    let render = |matched: &Matched| {
+    let render = |matched: &Matched, share: usize| {
         let kept = escape::boundary(&matched.text, share);
         let omitted_bytes = matched.omitted_bytes + (matched.text.len() - kept) as u64;
         bounded_report::render(
@@ -168,7 +160,12 @@ fn matching_rows(
             },
         )
     };
-    let mut rows: Vec<_> = matches.iter().map(render).collect();
+    let unclipped: Vec<_> = matches.iter().map(|matched| render(matched, usize::MAX)).collect();
+    let mut spare = room;
+    if unclipped.iter().all(|row| spare.take(Room::of(row))) {
+        return unclipped;
+    }
+    let mut rows: Vec<_> = matches.iter().map(|matched| render(matched, share)).collect();
     if from_back {
         let fitting = rows.iter().rev().take_while(|row| room.take(Room::of(row))).count();
         rows.split_off(rows.len() - fitting)

@@ -92,7 +92,9 @@ impl Verdict {
         line + "]"
     }
 
-    pub fn json(&self) -> Vec<(&'static str, Value)> {
+    /// brun's own keys. `room` is how long the log's path may be.
+    pub fn json(&self, room: usize) -> Vec<(&'static str, Value)> {
+        let log = self.log.as_ref().ok().map(|log| Value::from(log.to_string_lossy()));
         let ending = self.ending.as_ref();
         let code = ending.map(|ending| if ending.timed_out { TIMED_OUT.0 } else { ending.code });
         vec![
@@ -102,7 +104,7 @@ impl Verdict {
             ("signal", ending.and_then(|ending| ending.signal).map(signal_name).into()),
             ("timed_out", ending.is_some_and(|ending| ending.timed_out).into()),
             ("duration_ms", (self.elapsed.as_millis() as u64).into()),
-            ("log", self.log.as_ref().ok().map(|log| log.to_string_lossy()).into()),
+            ("log", log.filter(|log| log.to_string().len() <= room).into()),
         ]
     }
 }

@@ -67,7 +67,7 @@ impl Store {
     /// Makes a file of an entry, and keeps the entry live for as long as the file is open.
     pub(crate) fn create(&self, id: &str, kind: &str) -> io::Result<File> {
         let mut options = File::options();
-        options.write(true).append(kind == RUN).create_new(true).mode(0o600);
+        options.read(true).write(true).append(kind == RUN).create_new(true).mode(0o600);
         let file = options.open(self.path(id, kind))?;
         file.lock()?;
         Ok(file)
@@ -101,9 +101,9 @@ impl Store {
         entries
     }
 
-    /// Prunes what is too old, and the oldest of the rest until `wanted` more bytes fit. Returns how
-    /// many of them the caller may write, each live log keeping `reserve` bytes for its tail.
-    pub(crate) fn make_room(&self, wanted: u64, reserve: u64) -> u64 {
+    /// Prunes what is too old, and the oldest of the rest until `needed` more bytes fit. Returns how
+    /// many the caller may write, each live log keeping `reserve` bytes for its tail.
+    pub(crate) fn make_room(&self, needed: u64, reserve: u64) -> u64 {
         /// An entry this fresh may be growing, or so new that its writer has yet to lock it.
         const RECENT: Duration = Duration::from_secs(5);
         let mut entries: Vec<_> = self.entries().into_iter().collect();
@@ -116,13 +116,13 @@ impl Store {
         // Every writer may be asking at this moment, and each has an earlier grant to use up.
         let shares = 2 * writers;
         for (id, entry) in &entries {
-            let crowded = used + wanted * shares > MOST_BYTES && entry.bytes > 0;
+            let crowded = used + needed * shares > MOST_BYTES && entry.bytes > 0;
             if (crowded || age(entry) > MOST_AGE) && !self.is_live(id) {
                 self.remove(id);
                 used -= entry.bytes;
             }
         }
-        wanted.min(MOST_BYTES.saturating_sub(used) / shares)
+        MOST_BYTES.saturating_sub(used) / shares
     }
 }
 
@@ -141,10 +141,12 @@ fn make_private(folder: &Path) -> io::Result<bool> {
     if !stat.is_dir() {
         return Err(io::Error::other("is a link, which the store does not follow"));
     }
-    if stat.mode() & STICKY != 0 {
+    // Whoever owns a sticky folder can still swap what is in it, so only root's or ours will do.
+    let is_ours = stat.uid() == rustix::process::geteuid().as_raw();
+    if stat.mode() & STICKY != 0 && (is_ours || stat.uid() == 0) {
         return Ok(false);
     }
-    if stat.uid() != rustix::process::geteuid().as_raw() {
+    if !is_ours {
         return Err(io::Error::other("belongs to another user"));
     }
     if stat.mode() & 0o077 == 0 {

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use bounded_page::cause;
@@ -141,7 +141,7 @@ impl Log {
     pub fn save(&mut self) -> Result<&Path, String> {
         self.open();
         if let State::Open(log) = &mut self.state {
-            let written = log.write_tail();
+            let written = log.write_tail().and_then(|()| log.check_still_there());
             self.lose_on(written);
         }
         match &self.state {
@@ -195,7 +195,11 @@ impl OpenLog {
                 .custom_flags(libc::O_NONBLOCK);
             let located =
                 |error| io::Error::other(format!("{}: {}", path.display(), cause(&error)));
-            (options.open(path).map_err(located)?, std::path::absolute(path)?, None)
+            let file = options.open(path).map_err(located)?;
+            if !file.metadata()?.is_file() {
+                return Err(located(io::Error::other("not a regular file")));
+            }
+            (file, std::path::absolute(path)?, None)
         } else {
             let store = Store::open()?;
             (store.create(id, LOG)?, store.path(id, LOG), Some(store))
@@ -228,12 +232,21 @@ impl OpenLog {
     fn ask_for_room(&mut self) {
         let left = Log::CAPACITY - TAIL as u64 - self.head_bytes;
         let wanted = self.head_bytes.clamp(LEAST_GRANT, MOST_GRANT).min(left);
-        let grant =
-            self.store.as_ref().map_or(wanted, |store| store.make_room(wanted, TAIL as u64));
+        // Older logs are pruned only for the least step; a larger one is taken where there is room.
+        let free = self.store.as_ref().map(|store| store.make_room(LEAST_GRANT, TAIL as u64));
+        let grant = wanted.min(free.unwrap_or(wanted));
         if grant == 0 || grant < wanted.min(LEAST_GRANT / 2) {
             self.tail = Some(Tail::default());
         } else {
             self.granted += grant;
+        }
+    }
+
+    /// The command may have removed it, as `make clean` would.
+    fn check_still_there(&self) -> io::Result<()> {
+        match self.file.metadata()?.nlink() {
+            0 => Err(io::Error::other(format!("{} was deleted", self.path.display()))),
+            _ => Ok(()),
         }
     }
 

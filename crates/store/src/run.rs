@@ -4,7 +4,7 @@
 //! lines win. Appending lets the run and the calls that attach to it write without a lock.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 
@@ -25,11 +25,20 @@ pub struct Record {
     /// Milliseconds since the Unix epoch.
     pub started_ms: Option<u64>,
     pub log: Option<PathBuf>,
-    /// Where the log's gap starts, once it has one.
-    pub gap_offset: Option<u64>,
+    /// Where the log's gap starts, once it has one, in bytes and in newlines.
+    pub gap: Option<(u64, u64)>,
     /// How much of the log earlier calls have reported on, in bytes and in newlines.
     pub shown: Option<(u64, u64)>,
+    /// A call has reported on the run's end, and so on the log's final tail.
+    pub end_shown: Option<bool>,
     pub ending: Option<Ending>,
+}
+
+impl Record {
+    /// Whether a later version wrote it, so that its keys may mean something else.
+    pub fn is_too_new(&self) -> bool {
+        self.format.is_some_and(|format| format > FORMAT)
+    }
 }
 
 /// How a command ended.
@@ -48,8 +57,9 @@ pub struct Ending {
 pub struct Run {
     store: Store,
     pub id: String,
-    /// Held by the run's own process; its lock says that the run is live.
-    _lock: Option<File>,
+    /// The record, which stays readable here after the run has removed it. The run's own process
+    /// holds a lock on it, which says that the run is live.
+    file: File,
 }
 
 impl Run {
@@ -57,19 +67,19 @@ impl Run {
     pub fn create(id: &str, record: Record) -> io::Result<Self> {
         crate::log::survive_file_size_limit();
         let store = Store::open()?;
-        let lock = store.create(id, RUN)?;
-        let run = Self { store, id: id.to_owned(), _lock: Some(lock) };
+        let file = store.create(id, RUN)?;
+        let run = Self { store, id: id.to_owned(), file };
         run.update(&Record { format: Some(FORMAT), ..record }).inspect_err(|_| run.remove())?;
         Ok(run)
     }
 
     pub fn find(store: &Store, id: &str) -> Option<Self> {
-        let stored = Store::is_id(id) && store.path(id, RUN).is_file();
-        stored.then(|| Self { store: store.clone(), id: id.to_owned(), _lock: None })
+        let path = Some(store.path(id, RUN)).filter(|path| Store::is_id(id) && path.is_file())?;
+        Some(Self { store: store.clone(), id: id.to_owned(), file: File::open(path).ok()? })
     }
 
-    pub fn all(store: &Store) -> Vec<Self> {
-        store.ids().filter_map(|id| Self::find(store, &id)).collect()
+    pub fn all(store: &Store) -> impl Iterator<Item = Self> {
+        store.ids().filter_map(|id| Self::find(store, &id))
     }
 
     pub fn update(&self, change: &Record) -> io::Result<()> {
@@ -80,10 +90,13 @@ impl Run {
     }
 
     pub fn record(&self) -> Record {
-        let text = std::fs::read(self.store.path(&self.id, RUN)).unwrap_or_default();
+        let (mut file, mut text) = (&self.file, Vec::new());
+        let _ = file.rewind().and_then(|()| file.read_to_end(&mut text));
         let lines = text.split(|&byte| byte == b'\n');
         let changes = lines.filter_map(|line| serde_json::from_slice::<Map<_, _>>(line).ok());
-        serde_json::from_value(Value::Object(changes.flatten().collect())).unwrap_or_default()
+        let keys: Map<_, _> = changes.flatten().collect();
+        let format = keys.get("format").and_then(|format| format.as_u64()?.try_into().ok());
+        serde_json::from_value(keys.into()).unwrap_or(Record { format, ..Record::default() })
     }
 
     /// Whether the run's own process is still there.
