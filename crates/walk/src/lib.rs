@@ -5,10 +5,12 @@
 //! Everything is opened relative to its folder, so depth has no limit and no path is resolved twice.
 
 mod filter;
+mod git;
 mod listing;
 mod locate;
 mod require;
 mod rules;
+mod sieve;
 mod skipped;
 mod walker;
 

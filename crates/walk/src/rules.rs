@@ -5,12 +5,15 @@
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use bounded_page::escape;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use crate::git;
+use crate::sieve::Sieve;
 
 /// One line of an ignore file.
 #[derive(Clone, Debug)]
@@ -71,108 +74,12 @@ impl RuleFile {
             {
                 // A glob remembers only where it is "from", so that carries its line. Like git, we
                 // pass over a line that is no glob.
-                let _ =
-                    builder.add_line(Some(number.to_string().into()), &without_alternatives(line));
+                if let Some(glob) = git::respell(line) {
+                    let _ = builder.add_line(Some(number.to_string().into()), &glob);
+                }
             }
             builder.build().unwrap_or_else(|_| Gitignore::empty())
         })
-    }
-}
-
-/// To git, braces are plain text.
-fn without_alternatives(line: &str) -> String {
-    let mut escaped = false;
-    line.chars().fold(String::new(), |mut out, character| {
-        if !escaped && matches!(character, '{' | '}') {
-            out.push('\\');
-        }
-        escaped = !escaped && character == '\\';
-        out.push(character);
-        out
-    })
-}
-
-/// Plain text of which a name must have some, if any rule of a file is to match it.
-#[derive(Debug, Default)]
-struct Sieve {
-    /// Each with a set of the bytes that its clues end or start in.
-    endings: (ByteSet, Vec<Clue>),
-    beginnings: (ByteSet, Vec<Clue>),
-    insides: Vec<Vec<u8>>,
-}
-
-type ByteSet = [u64; 4];
-
-#[derive(Debug)]
-struct Clue {
-    /// The two bytes at the clue's outer end, and which of them count.
-    edge: u16,
-    mask: u16,
-    text: Vec<u8>,
-    whole: bool,
-}
-
-fn edge(mut bytes: impl Iterator<Item = u8>) -> u16 {
-    u16::from_le_bytes([bytes.next().unwrap_or(0), bytes.next().unwrap_or(0)])
-}
-
-impl Sieve {
-    fn of(text: &str) -> Self {
-        let mut sieve = Self::default();
-        for line in text.lines().filter(|line| !line.starts_with('#') && !line.trim().is_empty()) {
-            let pattern = line.strip_prefix('!').unwrap_or(line).trim_end().trim_end_matches('/');
-            sieve.add(
-                pattern.rsplit('/').next().unwrap_or_default().as_bytes(),
-                pattern.contains('\\'),
-            );
-        }
-        sieve
-    }
-
-    fn add(&mut self, glob: &[u8], has_escapes: bool) {
-        let wild = |byte: &u8| b"*?[]".contains(byte);
-        let (first, last) = (glob.iter().position(wild), glob.iter().rposition(wild));
-        // A class may hold a slash, and then this is not all of the last component.
-        let torn = first.is_some_and(|at| glob[at] == b']');
-        let start = &glob[..first.unwrap_or(glob.len())];
-        let end = &glob[last.map_or(0, |at| at + 1)..];
-        let keep = |(set, clues): &mut (ByteSet, Vec<Clue>), text: &[u8], edge: u16| {
-            set[usize::from(edge as u8 >> 6)] |= 1 << (edge & 63);
-            let mask = if text.len() > 1 { 0xffff } else { 0xff };
-            clues.push(Clue { edge, mask, text: text.to_vec(), whole: first.is_none() });
-        };
-        if has_escapes || torn {
-            self.insides.push(Vec::new());
-        } else if !end.is_empty() && end.len() >= start.len() {
-            keep(&mut self.endings, end, edge(end.iter().rev().copied()));
-        } else if !start.is_empty() {
-            keep(&mut self.beginnings, start, edge(start.iter().copied()));
-        } else {
-            let before_class = glob.split(|&byte| byte == b'[').next().unwrap_or_default();
-            let longest = before_class.split(wild).max_by_key(|run| run.len());
-            self.insides.push(longest.unwrap_or_default().to_vec());
-        }
-    }
-
-    fn may_match(&self, name: &[u8]) -> bool {
-        let any =
-            |(set, clues): &(ByteSet, Vec<Clue>), edge: u16, has: fn(&[u8], &[u8]) -> bool| {
-                set[usize::from(edge as u8 >> 6)] >> (edge & 63) & 1 == 1
-                    && clues.iter().any(|clue| {
-                        edge & clue.mask == clue.edge
-                            && has(name, &clue.text)
-                            && (!clue.whole || name.len() == clue.text.len())
-                    })
-            };
-        let inside = |text: &Vec<u8>| match text.first() {
-            Some(first) => (0..name.len()).any(|at| {
-                name[at] == *first && name.len() - at >= text.len() && name[at..].starts_with(text)
-            }),
-            None => true,
-        };
-        any(&self.endings, edge(name.iter().rev().copied()), <[u8]>::ends_with)
-            || any(&self.beginnings, edge(name.iter().copied()), <[u8]>::starts_with)
-            || self.insides.iter().any(inside)
     }
 }
 
@@ -226,10 +133,27 @@ impl Rules {
                 RuleFile::load(&folder.join(name))
             });
         }
-        for level in rules.git.iter_mut().flatten().chain(&mut rules.own) {
-            lift_rules_that_hide_the_root(level);
+        for up in (0..root.components().count()).rev() {
+            while rules.lift_rule_that_hides(up) {}
         }
         rules
+    }
+
+    /// A named path is never filtered, so the rule that ignores the root, or the folder `up` levels
+    /// above it, does not hold inside it either. Returns whether there was one.
+    fn lift_rule_that_hides(&mut self, up: usize) -> bool {
+        let mut levels = self.own.iter_mut().rev().chain(self.git.iter_mut().flatten().rev());
+        let deciding = levels.find_map(|level| {
+            let path = &level.above[..memchr::memrchr_iter(b'/', &level.above).nth(up)?];
+            let name = path.rsplit(|&byte| byte == b'/').next()?;
+            let verdict = level.file.sieve.may_match(name).then(|| level.verdict(path, true))??;
+            Some((level, verdict))
+        });
+        let Some((level, Some(rule))) = deciding else { return false };
+        let mut file = RuleFile::new(level.file.path.clone(), level.file.text.as_bytes());
+        file.lifted = [&level.file.lifted[..], &[rule.line]].concat();
+        level.file = Arc::new(file);
+        true
     }
 
     /// Adds a folder's own ignore files, which `load` gives by name. A repository starts afresh.
@@ -242,7 +166,7 @@ impl Rules {
     ) {
         let level = |file| Level { file: Arc::new(file), cut, above: above.into() };
         if let Some(top) = repository {
-            let files = [ignore::gitignore::gitconfig_excludes_path(), exclude_file(top)];
+            let files = git::exclude_files(top);
             self.git = Some(
                 files.iter().flatten().filter_map(|path| RuleFile::load(path)).map(level).collect(),
             );
@@ -260,32 +184,4 @@ impl Rules {
             level.verdict(&[&level.above, &prefix[level.cut..], name].concat(), is_folder)
         })?
     }
-}
-
-/// A named path is never filtered, so a rule that ignores the root, or a folder on the way to it,
-/// does not hold inside it either.
-fn lift_rules_that_hide_the_root(level: &mut Level) {
-    let above = level.above.clone();
-    for end in memchr::memchr_iter(b'/', &above) {
-        let name = above[..end].rsplit(|&byte| byte == b'/').next().unwrap_or_default();
-        while level.file.sieve.may_match(name)
-            && let Some(Some(rule)) = level.verdict(&above[..end], true)
-        {
-            let mut file = RuleFile::new(level.file.path.clone(), level.file.text.as_bytes());
-            file.lifted = [&level.file.lifted[..], &[rule.line]].concat();
-            level.file = Arc::new(file);
-        }
-    }
-}
-
-/// `info/exclude`. In a worktree or a submodule, `.git` is a file that says where to look.
-fn exclude_file(top: &Path) -> Option<PathBuf> {
-    let mut git = top.join(".git");
-    if git.is_file() {
-        git = top.join(std::fs::read_to_string(&git).ok()?.strip_prefix("gitdir:")?.trim());
-        if let Ok(common) = std::fs::read_to_string(git.join("commondir")) {
-            git = git.join(common.trim()).canonicalize().ok()?;
-        }
-    }
-    Some(git.join("info/exclude"))
 }
