@@ -1,7 +1,8 @@
 //! The ordered side of a search: turns blocks, as they come in path order, into rows and totals.
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use bounded_page::{Frame, escape};
@@ -9,10 +10,21 @@ use bounded_walk::{Reason, Skipped};
 
 use crate::args::{Binary, Context, Mode};
 use crate::job::{Event, Search, Source};
+use crate::long_line::Bytes;
 use crate::place::{Place, Start, Within};
 use crate::printer::{Printer, Shown};
 use crate::scan::Hits;
 use crate::summary::Summary;
+
+/// A line that is context if a selected one follows soon enough.
+#[derive(Debug)]
+struct Waiting {
+    index: u64,
+    offset: u64,
+    /// Shared rather than copied, since a line may be larger than memory.
+    block: Arc<Bytes>,
+    range: Range<usize>,
+}
 
 /// The file whose blocks are coming.
 #[derive(Debug, Default)]
@@ -26,8 +38,7 @@ struct Current {
     context_until: u64,
     /// The index after that of the last line shown.
     shown_until: Option<u64>,
-    /// The index, offset and text of lines that are context if a selected one follows soon enough.
-    waiting: VecDeque<(u64, u64, Vec<u8>)>,
+    waiting: VecDeque<Waiting>,
     /// Rows of the first line that an earlier page showed.
     parts_shown: u64,
     must_be_clear: bool,
@@ -82,8 +93,8 @@ impl<'a> Collator<'a> {
 
     pub fn take(&mut self, event: Event) -> ControlFlow<()> {
         match event {
-            Event::Block { source, offset, length, hits, last } => {
-                self.block(&source, offset, &hits);
+            Event::Block { source, offset, length, mut hits, last } => {
+                self.block(&source, offset, &mut hits);
                 self.file.offset = offset + length as u64;
                 self.bytes_searched += length as u64;
                 if last {
@@ -133,7 +144,7 @@ impl<'a> Collator<'a> {
             .file
             .waiting
             .front()
-            .map_or((self.file.newlines, self.file.offset), |line| (line.0, line.1));
+            .map_or((self.file.newlines, self.file.offset), |line| (line.index, line.offset));
         let place = match self.start.take().filter(|start| start.place.path == path) {
             Some(unreached) => unreached.place,
             None => Place {
@@ -172,7 +183,7 @@ impl<'a> Collator<'a> {
         source.binary.load(Ordering::Relaxed) && self.search.binary != Binary::Text
     }
 
-    fn block(&mut self, source: &Source, offset: u64, hits: &Hits) {
+    fn block(&mut self, source: &Source, offset: u64, hits: &mut Hits) {
         if !self.file.begun {
             self.begin_file(source);
         }
@@ -220,12 +231,16 @@ impl<'a> Collator<'a> {
     }
 
     /// Chooses what is shown among a block's lines, which hold all that might be.
-    fn lines(&mut self, source: &Source, block_offset: u64, hits: &Hits) {
+    fn lines(&mut self, source: &Source, block_offset: u64, hits: &mut Hits) {
+        if hits.lines.is_empty() {
+            return;
+        }
+        let block = Arc::new(std::mem::take(&mut hits.text));
         let Context { before, after } = self.context.unwrap_or_default();
         for line in &hits.lines {
             let (index, offset) =
                 (self.file.newlines + line.index, block_offset + line.offset as u64);
-            let text = &hits.text[line.kept.clone()];
+            let text = &block[line.kept.clone()];
             let selected = line.selected && self.file.selected < self.most;
             if self.search.mode == Mode::Parts {
                 if selected {
@@ -234,9 +249,9 @@ impl<'a> Collator<'a> {
             } else if !self.printer.wants_rows() {
                 return;
             } else if selected {
-                while let Some((waited, offset, text)) = self.file.waiting.pop_front() {
-                    if waited + before >= index {
-                        self.show(source, waited, offset, &text, false);
+                while let Some(line) = self.file.waiting.pop_front() {
+                    if line.index + before >= index {
+                        self.show(source, line.index, line.offset, &line.block[line.range], false);
                     }
                 }
                 self.show(source, index, offset, text, true);
@@ -244,7 +259,8 @@ impl<'a> Collator<'a> {
             } else if index < self.file.context_until {
                 self.show(source, index, offset, text, false);
             } else if before > 0 {
-                self.file.waiting.push_back((index, offset, text.to_vec()));
+                let (block, range) = (block.clone(), line.kept.clone());
+                self.file.waiting.push_back(Waiting { index, offset, block, range });
                 self.file.waiting.drain(..self.file.waiting.len().saturating_sub(before as usize));
             }
             self.file.selected += u64::from(selected);

@@ -37,20 +37,23 @@ impl Ending<'_> {
         }
         self.conclude(&collator, &command, &mut frame);
         if self.summarizes {
-            let total = Frame {
-                total: collator.printer.pager.seen(),
-                uncounted: frame.uncounted,
-                ..Frame::default()
-            };
-            let (lines, narrower) = collator.summary.finish(&total.total_text(), cap.bytes / 3);
+            let at_least = if frame.uncounted { "at least " } else { "" };
+            let total = counted(collator.printer.pager.seen(), "matching line");
+            let (lines, narrower) =
+                collator.summary.finish(&format!("{at_least}{total}"), cap.bytes / 3);
             frame.summary = lines;
             frame.narrow = narrower.iter().map(|path| self.on_path(&command, path)).collect();
-            if (2..total.total).contains(&collator.summary.file_count()) {
+            if (2..collator.printer.pager.seen()).contains(&collator.summary.file_count()) {
                 frame.narrow.push(command.clone().with("-c"));
             }
         }
 
         let Printer { mut pager, mut saved, first_brief, .. } = collator.printer;
+        // Past a gap in the saved rows, a window's offsets would lead to other bytes.
+        let has_gap = saved.as_mut().is_some_and(|saved| {
+            saved.flush();
+            saved.log.gap().is_some()
+        });
         let saved = match &mut saved {
             Some(saved) if pager.fits(&frame) || pager.page().is_strict() => {
                 saved.log.discard();
@@ -61,7 +64,7 @@ impl Ending<'_> {
         };
         let bread =
             || command.sibling("bread", if saved.is_some() { &[] } else { &["plain", "encoding"] });
-        if let Some((path, offset)) = first_brief {
+        if let Some((path, offset)) = first_brief.filter(|_| !has_gap) {
             let file = saved.clone().unwrap_or(Some(OsStr::from_bytes(&path).into()));
             let bytes = format!("{offset}-{}", offset + (cap.bytes as u64 / 4).min(2000));
             frame.narrow.extend(file.map(|file| bread().with_value("--bytes", bytes).on([file])));
@@ -123,7 +126,7 @@ impl Ending<'_> {
         // The first page gave the account of the whole walk, unless it ran out of time.
         let speaks =
             mode != Mode::Quiet && self.cursor.as_ref().is_none_or(|cursor| !cursor.total_exact);
-        let finished = !frame.uncounted && self.cursor.is_none();
+        let finished = !frame.uncounted && self.cursor.is_none() && self.search.wanted.most > 0;
         let searched_nothing =
             collator.files_searched == 0 && (frame.exit == Exit::ERROR || !frame.errors.is_empty());
         if speaks && finished && !matched && mode != Mode::FilesWithout && !searched_nothing {
@@ -159,10 +162,9 @@ impl Ending<'_> {
                 escape::name(path)
             ));
         }
-        if let ([pattern], None, false) =
-            (self.patterns, self.args.selection.options().dialect, self.search.invert)
-        {
-            notes.extend(bounded_pattern::other_readings(pattern));
+        if let ([pattern], false) = (self.patterns, self.search.invert) {
+            let asked = self.args.selection.options().dialect;
+            notes.extend(bounded_pattern::other_readings(pattern, asked));
         }
         frame.notes.splice(0..0, notes);
     }
@@ -170,7 +172,6 @@ impl Ending<'_> {
 
 /// The file that holds a pipe's rows, if they could be saved.
 fn save(saved: &mut Saved, frame: &mut Frame) -> Option<OsString> {
-    saved.flush();
     let file = saved.log.save().map(OsString::from);
     frame.notes.extend(saved.log.gap().map(|gap| gap.note()));
     file.inspect_err(|why| {

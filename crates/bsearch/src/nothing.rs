@@ -39,7 +39,9 @@ pub(crate) fn look_further(search: &Search<'_>, skipped: &Skipped) -> Vec<String
     groups.retain(|(paths, _)| !paths.is_empty());
 
     let mut findings = Findings {
-        unfinished: skipped.count(Reason::Ignored) > ignored.len() as u64,
+        unfinished: [Reason::Ignored, Reason::Binary]
+            .into_iter()
+            .any(|reason| skipped.count(reason) > skipped.paths(reason).len() as u64),
         ..Findings::default()
     };
     let mut left = ALLOWANCE;
@@ -61,12 +63,16 @@ pub(crate) fn look_further(search: &Search<'_>, skipped: &Skipped) -> Vec<String
         })
         .collect();
     if !groups.is_empty() && notes.is_empty() {
-        let extent = if findings.unfinished {
-            "the part of the skipped files that was tried"
-        } else {
-            "the skipped files"
+        let kinds = match (ignored.is_empty(), binary.is_empty()) {
+            (false, false) => "ignored and binary",
+            (false, true) => "ignored",
+            (true, _) => "binary",
         };
-        notes.push(format!("nor in {extent}"));
+        notes.push(if findings.unfinished {
+            format!("nor in some of the {kinds} ones; the rest were not tried")
+        } else {
+            format!("nor in the {kinds} ones")
+        });
     }
     notes
 }
@@ -83,13 +89,13 @@ impl Findings {
         let paths = paths.iter().map(|path| Path::new(OsStr::from_bytes(path)));
         // Named paths are read whatever they are, but a walk passes links and FIFOs by.
         let readable = |path: &&Path| {
-            path.symlink_metadata().is_ok_and(|stat| stat.is_file() || stat.is_dir())
+            let stat = if search.walker.follow { path.metadata() } else { path.symlink_metadata() };
+            let tried = stat.is_ok_and(|stat| stat.is_file() || stat.is_dir())
+                && !bounded_input::is_stdin(path);
+            self.unfinished |= !tried;
+            tried
         };
-        let roots = paths
-            .filter(readable)
-            .filter(|path| !bounded_input::is_stdin(path))
-            .map(Root::named)
-            .collect();
+        let roots = paths.filter(readable).map(Root::named).collect();
         let walker = Walker { roots, no_ignore: true, ..search.walker.clone() };
         let wider = Search {
             walker: &walker,
@@ -128,6 +134,10 @@ impl Findings {
                 }
                 Event::Passed { files, bytes } => work += files * OPENING + bytes,
                 Event::OutOfTime(..) => work = ALLOWANCE,
+                Event::Unreadable(..) | Event::Failed(..) => {
+                    self.unfinished = true;
+                    work += OPENING;
+                }
                 _ => work += OPENING,
             }
             self.unfinished |= work >= share;

@@ -127,8 +127,7 @@ impl Summary {
         self.files.sort();
         let places = self.places();
         let files: Vec<_> = self.files.paths.iter().take(MOST_FILES_SHOWN).collect();
-        let mut lines =
-            vec![format!("{total} matching lines in {}", counted(self.file_count, "file"))];
+        let mut lines = vec![format!("{total} in {}", counted(self.file_count, "file"))];
 
         let mut left = room * 6 / 10;
         for (index, found) in self.definitions.iter().enumerate() {
@@ -166,7 +165,9 @@ impl Summary {
         }
 
         let defining = self.definitions.first().map(|found| &found.path);
-        let heaviest = places.first().or(files.first()).map(|(path, _)| path);
+        let heaviest =
+            files.first().into_iter().chain(places.first()).max_by_key(|(_, count)| count);
+        let heaviest = heaviest.map(|(path, _)| path);
         let mut narrower: Vec<_> =
             defining.into_iter().chain(heaviest).filter(|_| self.file_count > 1).cloned().collect();
         narrower.dedup();

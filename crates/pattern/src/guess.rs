@@ -149,3 +149,19 @@ pub(crate) fn plain_parentheses(tokens: &[Token]) -> Vec<bool> {
     let plain = |at: usize| paired[at].is_none_or(|other| is_call(at.min(other), at.max(other)));
     (0..tokens.len()).map(|at| matches!(tokens[at], Bare('(' | ')')) && plain(at)).collect()
 }
+
+/// In a pattern that was guessed to be basic, the `\(` and `\)` that have no partner, and so are text.
+pub(crate) fn unpaired_escaped_parentheses(tokens: &[Token]) -> Vec<bool> {
+    let partners = tokens.iter().zip(paired(tokens, Escaped));
+    partners.map(|(token, other)| matches!(token, Escaped('(' | ')')) && other.is_none()).collect()
+}
+
+/// Whether the `^` or `$` at `at` has plain text on the side where the line would have to end.
+pub(crate) fn is_hemmed_in(tokens: &[Token], at: usize) -> bool {
+    match tokens[at] {
+        Bare('^') => {
+            matches!(before(tokens, at), Some(Bare(c)) if c.is_alphanumeric() || *c == ' ')
+        }
+        _ => !matches!(tokens.get(at + 1), None | Some(Bare(')' | '|') | Escaped(')' | '|'))),
+    }
+}

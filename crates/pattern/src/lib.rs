@@ -4,6 +4,7 @@
 //! for the regex engine.
 
 mod guess;
+mod perl;
 mod tokens;
 mod translate;
 
@@ -14,6 +15,7 @@ use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use regex_automata::{Anchored, Input, MatchKind, meta};
 
+use translate::LINE_END;
 pub use translate::translate;
 
 /// The compiled size past which a pattern is refused, and the cache that each thread may fill.
@@ -49,6 +51,8 @@ pub struct Options {
 pub struct Pattern {
     matcher: RegexMatcher,
     longest: Option<meta::Regex>,
+    /// `$` matches a CR that ends the line, which is no part of the match that is shown.
+    takes_cr: bool,
 }
 
 impl Pattern {
@@ -67,6 +71,15 @@ impl Pattern {
         let crlf = !spelled
             .iter()
             .any(|regex| regex.contains('\r') || regex.replace(r"\\", "").contains(r"\r"));
+        let takes_cr =
+            crlf && (options.whole_line || spelled.iter().any(|regex| regex.contains(LINE_END)));
+        // The engine's own CRLF mode would also end a line at a lone CR.
+        for regex in spelled.iter_mut().filter(|_| takes_cr) {
+            *regex = regex.replace(LINE_END, r"(?:\r?$)");
+            if options.whole_line {
+                *regex = format!(r"(?:{regex})\r?");
+            }
+        }
         let ignore_case = options.ignore_case
             || (options.smart_case
                 && !patterns.iter().any(|each| tokens::has_capital(each.as_ref())));
@@ -75,7 +88,6 @@ impl Pattern {
             .case_insensitive(ignore_case)
             .word(options.word && !options.whole_line)
             .whole_line(options.whole_line)
-            .crlf(crlf)
             .line_terminator(Some(b'\n'))
             .size_limit(MOST_COMPILED)
             .dfa_size_limit(MOST_CACHED)
@@ -101,11 +113,11 @@ impl Pattern {
             let syntax = regex_automata::util::syntax::Config::new().utf8(false).multi_line(true);
             meta::Regex::builder()
                 .configure(meta::Config::new().match_kind(MatchKind::All).utf8_empty(false))
-                .syntax(syntax.crlf(crlf).case_insensitive(ignore_case))
+                .syntax(syntax.case_insensitive(ignore_case))
                 .build(&format!("(?:(?:{})){end}", spelled.join(")|(?:")))
                 .ok()
         });
-        Ok(Self { matcher, longest: longest.flatten() })
+        Ok(Self { matcher, longest: longest.flatten(), takes_cr })
     }
 
     /// The pattern of a `--match` or `--until` flag.
@@ -123,6 +135,7 @@ impl Pattern {
 
     /// The matches in one line that are not empty, from left to right.
     pub fn matches<'a>(&'a self, line: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
+        let line = line.strip_suffix(b"\r").filter(|_| self.takes_cr).unwrap_or(line);
         let mut from = 0;
         std::iter::from_fn(move || {
             while from < line.len() {
@@ -140,14 +153,23 @@ impl Pattern {
     }
 }
 
-/// For a pattern that was given without a dialect and found nothing: its other readings, if any.
-pub fn other_readings(pattern: &[u8]) -> Option<String> {
+/// For a pattern that found nothing: its other readings, if any.
+pub fn other_readings(pattern: &[u8], asked: Option<Dialect>) -> Option<String> {
     let chosen = translate(pattern, None).ok()?;
     let meaning =
         |regex: &str| regex_syntax::ParserBuilder::new().utf8(false).build().parse(regex).ok();
     let differs = |dialect| {
         translate(pattern, Some(dialect)).is_ok_and(|other| meaning(&other) != meaning(&chosen))
     };
+    if let Some(asked) = asked {
+        let flag = match asked {
+            Dialect::Basic => "-G",
+            Dialect::Extended => "-E",
+            Dialect::Fixed | Dialect::Perl => return None,
+        };
+        return differs(asked)
+            .then(|| format!("the pattern looks like another dialect; try it without {flag}"));
+    }
     let finds_itself = Pattern::new(&[pattern], Options::default()).ok()?.is_match(pattern);
     let plain = translate(pattern, Some(Dialect::Fixed)).is_ok_and(|fixed| fixed == chosen);
     // A backslash shows that the author meant a regular expression.
@@ -212,6 +234,11 @@ mod tests {
             (r"[\w-]+@", "a-b@", " @"),
             ("opts = {", "opts = {", "opts ="),
             ("*.rs", "*.rs", "a.rs"),
+            ("argv[", "argv[1]", "argv"),
+            ("$HOME|$PATH", "echo $PATH", "PATH"),
+            ("a ^ b|xor", "a ^ b", "a b"),
+            ("^go$|^stop$", "stop", "stop$"),
+            (r"open\(\|close\(", "close(", "close"),
         ] {
             let compiled = Pattern::of_flag(pattern.as_bytes()).unwrap();
             assert!(compiled.is_match(found.as_bytes()), "{pattern} should find {found}");
@@ -225,7 +252,7 @@ mod tests {
     #[test]
     fn what_an_automaton_cannot_do_is_refused_by_name() {
         for (pattern, named) in
-            [(r"\(a\)\1", "back-reference"), ("a(?=b)", "look-around"), ("[a", "[")]
+            [(r"\(a\)\1", "back-reference"), ("a(?=b)", "look-around"), (r"id=\K.*", r"\K")]
         {
             let message = Pattern::of_flag(pattern.as_bytes()).unwrap_err().message;
             assert!(message.split_once("': ").unwrap().1.contains(named), "{message}");

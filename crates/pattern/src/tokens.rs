@@ -30,7 +30,8 @@ pub(crate) fn has_capital(pattern: &[u8]) -> bool {
     text.chars().zip(before).any(|(letter, before)| letter.is_uppercase() && before != '\\')
 }
 
-/// `lenient` allows ripgrep's escapes where POSIX would read a backslash and a letter.
+/// `lenient` allows ripgrep's escapes where POSIX would read a backslash and a letter, and takes a
+/// `[` that is never closed as text.
 pub(crate) fn tokens(pattern: &[u8], lenient: bool) -> Result<Vec<Token>, &'static str> {
     let all: Vec<_> = characters(pattern).collect();
     let text: Vec<char> =
@@ -48,9 +49,11 @@ pub(crate) fn tokens(pattern: &[u8], lenient: bool) -> Result<Vec<Token>, &'stat
             (Ok('['), rest) => {
                 let class =
                     lenient.then(|| bracket(rest, true)).flatten().or_else(|| bracket(rest, false));
-                let (class, length) =
-                    class.ok_or("a [ is not closed; write \\[ for one, or use -F")?;
-                (Token::Atom(class), length + 1)
+                match class {
+                    Some((class, length)) => (Token::Atom(class), length + 1),
+                    None if lenient => (Token::Escaped('['), 1),
+                    None => return Err("a [ is not closed; write \\[ for one, or use -F"),
+                }
             }
             (Ok(other), _) => (Token::Bare(other), 1),
         };

@@ -4,24 +4,29 @@ use regex_syntax::ast::ErrorKind;
 
 use crate::tokens::Token::{self, Atom, Bare, Escaped};
 use crate::tokens::{characters, raw_byte, tokens};
-use crate::{Dialect, guess};
+use crate::{Dialect, guess, perl};
 
 const BACK_REFERENCE: &str = "back-references are not supported; match more widely, or use grep";
-const LOOK_AROUND: &str = "look-around is not supported; match more widely, or use grep -P";
+pub(crate) const LOOK_AROUND: &str =
+    "look-around and \\K are not supported; match more widely, or use grep -P";
 /// `.*` must cross a lone CR and bytes that are not UTF-8, or a line that holds one is missed.
-const ANY_BYTE: &str = r"(?-u:[^\n])";
+pub(crate) const ANY_BYTE: &str = r"(?-u:[^\n])";
+
+/// `$`, spelled so that it can be told from an escaped one.
+pub(crate) const LINE_END: &str = "(?:$)";
 
 /// The engine's spelling of `pattern`, or what is wrong with it and the fix.
 pub fn translate(pattern: &[u8], dialect: Option<Dialect>) -> Result<String, String> {
-    let spell_each = |valid: fn(char) -> String| {
-        characters(pattern).map(|each| each.map_or_else(raw_byte, valid)).collect()
-    };
     let regex: String = match dialect {
         _ if pattern.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_ ".contains(byte)) => {
             return Ok(String::from_utf8_lossy(pattern).into_owned());
         }
-        Some(Dialect::Fixed) => return Ok(spell_each(literal)),
-        Some(Dialect::Perl) => spell_each(String::from),
+        Some(Dialect::Fixed) => {
+            return Ok(characters(pattern)
+                .map(|each| each.map_or_else(raw_byte, literal))
+                .collect());
+        }
+        Some(Dialect::Perl) => perl::spell(pattern)?,
         _ => {
             let tokens = tokens(pattern, dialect.is_none())?;
             let extended = dialect.unwrap_or_else(|| guess::dialect(&tokens)) == Dialect::Extended;
@@ -42,7 +47,7 @@ pub fn translate(pattern: &[u8], dialect: Option<Dialect>) -> Result<String, Str
     Err(format!("{cause}; put a \\ before a sign that is meant as text, or use -F"))
 }
 
-fn literal(character: char) -> String {
+pub(crate) fn literal(character: char) -> String {
     regex_syntax::escape(character.encode_utf8(&mut [0; 4]))
 }
 
@@ -65,10 +70,10 @@ impl<'a> Speller<'a> {
             tokens,
             extended,
             guessed,
-            plain_parentheses: if guessed && extended {
-                guess::plain_parentheses(tokens)
-            } else {
-                vec![false; tokens.len()]
+            plain_parentheses: match (guessed, extended) {
+                (true, true) => guess::plain_parentheses(tokens),
+                (true, false) => guess::unpaired_escaped_parentheses(tokens),
+                (false, _) => vec![false; tokens.len()],
             },
             out: String::new(),
             repeatable: None,
@@ -106,18 +111,23 @@ impl<'a> Speller<'a> {
             Bare('*') => self.repeat("*", '*'),
             Bare('.') if next == Some(&Bare('*')) => self.atom(ANY_BYTE),
             Bare('.') => self.atom("."),
-            Bare('^') if self.extended || at_start => self.anchor("(?-R:^)"),
+            // In `$HOME` and `a ^ b` an anchor could never match, so the sign is text.
+            Bare(sign @ ('^' | '$')) if self.guessed && guess::is_hemmed_in(self.tokens, at) => {
+                self.atom(&literal(sign));
+            }
+            Bare('^') if self.extended || at_start => self.anchor("^"),
             Bare('$')
                 if self.extended || next.is_none_or(|next| matches!(next, Escaped(')' | '|'))) =>
             {
-                self.anchor("$");
+                self.anchor(LINE_END);
             }
             Escaped('1'..='9') => return Err(BACK_REFERENCE),
+            Escaped('K') if self.guessed => return Err(LOOK_AROUND),
             Escaped('<') => self.anchor(r"\b{start}"),
             Escaped('>') => self.anchor(r"\b{end}"),
             Escaped(letter @ ('b' | 'B')) => self.anchor(&format!("(?:\\{letter})")),
-            Escaped('`') if !self.guessed => self.anchor("(?-R:^)"),
-            Escaped('\'') if !self.guessed => self.anchor("$"),
+            Escaped('`') if !self.guessed => self.anchor("^"),
+            Escaped('\'') if !self.guessed => self.anchor(LINE_END),
             Escaped('d') => self.atom("[0-9]"),
             Escaped(letter @ ('D' | 's' | 'S' | 'w' | 'W' | 't')) => {
                 self.atom(&format!("\\{letter}"))

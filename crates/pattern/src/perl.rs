@@ -1,0 +1,70 @@
+//! `-P`. The engine's syntax is nearly Perl's, so only the differences are spelled again.
+
+use crate::tokens::{characters, raw_byte};
+use crate::translate::{ANY_BYTE, LINE_END, LOOK_AROUND, literal};
+
+pub(crate) fn spell(pattern: &[u8]) -> Result<String, &'static str> {
+    let all: Vec<_> = characters(pattern).collect();
+    let text: Vec<char> =
+        all.iter().map(|each| each.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
+    let mut out = String::new();
+    // Where the members of the open class start, and whether `\Q` is in force.
+    let (mut class, mut quoted) = (None, false);
+    let mut at = 0;
+    while at < text.len() {
+        let rest = &text[at..];
+        let through = |close: char| rest.iter().position(|&c| c == close).map_or(1, |end| end + 1);
+        let as_it_is = |length: usize| (rest[..length].iter().collect(), length);
+        let (spelled, length): (String, _) = match rest {
+            _ if let Err(byte) = all[at] => (raw_byte(byte), 1),
+            ['\\', letter @ ('Q' | 'E'), ..] if quoted == (*letter == 'E') => {
+                quoted = !quoted;
+                (String::new(), 2)
+            }
+            _ if quoted => (literal(rest[0]), 1),
+            ['\\', 'K', ..] => return Err(LOOK_AROUND),
+            ['\\', 'p' | 'P' | 'x', '{', ..] => as_it_is(through('}')),
+            ['\\', letter, ..] => escape(*letter).map_or(as_it_is(2), |own| (own.into(), 2)),
+            ['[', ':', ..] if class.is_some() => as_it_is(through(']')),
+            [']', ..] if class.is_some_and(|start| at > start) => {
+                class = None;
+                as_it_is(1)
+            }
+            // To the engine these nest classes and combine them.
+            ['[' | ']' | '&' | '~', ..] if class.is_some() => (literal(rest[0]), 1),
+            _ if class.is_some() => as_it_is(1),
+            ['[', after @ ..] => {
+                let length = 1 + usize::from(after.first() == Some(&'^'));
+                class = Some(at + length);
+                as_it_is(length)
+            }
+            ['{', ..] if !starts_with_count(rest) => (literal('{'), 1),
+            ['$', ..] => (LINE_END.into(), 1),
+            ['.', '*', ..] => (ANY_BYTE.into(), 1),
+            _ => as_it_is(1),
+        };
+        out += &spelled;
+        at += length;
+    }
+    Ok(out)
+}
+
+/// Escapes that the engine lacks or reads otherwise. A line is all that a pattern sees.
+fn escape(letter: char) -> Option<&'static str> {
+    Some(match letter {
+        'A' => "^",
+        'z' | 'Z' => LINE_END,
+        'h' => r"[\t\p{Zs}]",
+        'H' => r"[^\t\p{Zs}]",
+        'e' => r"\x1b",
+        'd' => "[0-9]",
+        '<' => "<",
+        '>' => ">",
+        _ => return None,
+    })
+}
+
+fn starts_with_count(rest: &[char]) -> bool {
+    let mut inside = rest[1..].iter().skip_while(|c| c.is_ascii_digit() || **c == ',');
+    rest.get(1).is_some_and(char::is_ascii_digit) && inside.next() == Some(&'}')
+}
