@@ -23,7 +23,7 @@ use bounded_walk::{Filter, Locator, Order, Reason, Root, Skipped, Walker};
 pub use args::Bls;
 use item::Speller;
 use job::{List, Task};
-use lister::Lister;
+use lister::{Lister, Place};
 use map::Map;
 use sorted::Sorter;
 use tree::{Node, Tree};
@@ -86,13 +86,17 @@ impl Tool for Bls {
 
         if let Some(sorter) = lister.sorter.take() {
             let count = sorter.count;
-            for kept in sorter.finish().ok_or(gone)? {
+            let why = if lister.frame.uncounted { lister.pager.page().out_of_time() } else { gone };
+            for kept in sorter.finish().ok_or(why)? {
                 lister.push(&kept.item(), None, Some(kept.key));
             }
             lister.pager.count(count - lister.pager.seen());
+            if lister.frame.uncounted {
+                lister.pager.stop_at(Place::default());
+            }
         }
         let Lister { mut pager, mut speller, tree, skipped, mut frame, .. } = lister;
-        if place.is_none() && pager.seen() == 0 && !walker.filter.is_empty() {
+        if place.is_none() && pager.seen() == 0 && !frame.uncounted && !walker.filter.is_empty() {
             frame.exit = Exit::NO_MATCH;
             frame.note("no path matches the globs");
         }
@@ -106,9 +110,14 @@ impl Tool for Bls {
             speller.whole_paths = true;
             return Ok(show_map(pager.page(), &tree.finish(), &mut speller, selection.long, frame));
         }
+        let out_of_time = frame.uncounted;
         Ok(pager.finish(frame, |mut cut, frame| {
             frame.truncated =
                 Some(format!("showing entries {} of {}", cut.rows, frame.total_text()));
+            // What the walk did not reach may sort before these rows, so no page can follow them.
+            if out_of_time && selection.sort().is_some() {
+                return frame.next = Some(command.clone().with_value("--timeout", "10m").into());
+            }
             cut.cursor.place = walker.locator(cut.place.root, &cut.place.path).numbers().to_vec();
             cut.cursor.place.extend(cut.place.key.into_iter().flatten());
             frame.next = Some(hints.next(command.clone(), &cut.cursor));

@@ -2,7 +2,8 @@
 //!
 //! Rows are handed out one at a time. A folder first shows some of its own entries; after that it
 //! splits what it gets between more of those and its subfolders, of which the one that has had the
-//! least goes next. So no folder starves its siblings, and a small one is shown whole.
+//! least for its weight goes next. So no folder starves its siblings, and the heavy ones open most.
+//! Where only a few folders are too large for the page, the others are first shown whole.
 
 use std::cmp::Reverse;
 
@@ -18,12 +19,25 @@ const FIRST_ENTRIES: usize = 24;
 /// A folder with more files than that shows this sample of them, until all else has had its turn.
 const SAMPLE: usize = 6;
 const TOP_SAMPLE: usize = 60;
+/// A few names out of many files tell less than a subfolder with its counts, so they cost more.
+const NAME_PRICE: usize = 4;
+/// About the bytes of one row.
+const ROW: usize = 40;
+/// With more large folders than this, the page is needed for them.
+const FEW_LARGE: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Slot {
     Named(usize),
     Row(usize),
     Child(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Plan {
+    Whole,
+    /// In part, with this much room for showing small subfolders whole.
+    Folded(Room),
 }
 
 /// What is shown of one folder.
@@ -33,8 +47,12 @@ struct Shown<'a> {
     queue: Option<(Vec<Slot>, [usize; 2])>,
     taken: usize,
     subfolders: Vec<(usize, Shown<'a>)>,
+    /// What its own rows, and all the rows under it, were charged.
     own_bytes: usize,
     all_bytes: usize,
+    plan: Plan,
+    /// The plans for its children, once it is opened.
+    plans: Vec<Plan>,
     /// The rounds in which it has nothing more to show.
     exhausted: usize,
 }
@@ -65,7 +83,7 @@ pub(crate) fn summary(top: &Node, sizes: bool) -> String {
 }
 
 impl<'a> Shown<'a> {
-    fn new(node: &'a Node) -> Self {
+    fn new(node: &'a Node, plan: Plan) -> Self {
         Self {
             node,
             queue: None,
@@ -73,8 +91,22 @@ impl<'a> Shown<'a> {
             subfolders: Vec::new(),
             own_bytes: 0,
             all_bytes: 0,
+            plan,
+            plans: Vec::new(),
             exhausted: 0,
         }
+    }
+
+    /// Among siblings the lowest goes next. Weight counts by the square of its logarithm, which
+    /// tells ten files from a thousand but lets a thousand stand up to a million.
+    fn turn(&self) -> usize {
+        if self.plan == Plan::Whole {
+            return 0;
+        }
+        let digits = (self.node.census.files + 2).ilog2() as usize;
+        let names_are_next = self.taken >= self.node.children.len();
+        let next = ROW * if names_are_next { NAME_PRICE } else { 1 };
+        ((self.all_bytes + next) << 10) / (digits * digits)
     }
 
     fn is_whole(&self) -> bool {
@@ -124,7 +156,8 @@ fn queue(node: &Node, is_top: bool, lines: usize) -> (Vec<Slot>, [usize; 2]) {
 
 impl Map<'_> {
     pub fn draw(mut self, top: &Node) -> Vec<Rendered> {
-        let (mut shown, all) = (Shown::new(top), self.room);
+        let all = self.room;
+        let mut shown = Shown::new(top, Plan::Folded(all.part(2, 3)));
         for round in 0..2 {
             while self.room.lines > 0 && self.grow(&mut shown, round, all, true).is_some() {}
         }
@@ -133,7 +166,34 @@ impl Map<'_> {
         rows
     }
 
-    /// Shows one more row in or under `folder`, and returns its bytes.
+    /// The plans for the children of a folder.
+    fn plans(&mut self, node: &Node, plan: Plan) -> Vec<Plan> {
+        let count = node.children.len();
+        let Plan::Folded(mut room) = plan else { return vec![Plan::Whole; count] };
+        let mut lightest: Vec<_> = (0..count).collect();
+        lightest.sort_by_key(|&at| node.children[at].census.files);
+        let fits = |at: &&usize| {
+            self.left_after_whole(&node.children[**at], room).map(|left| room = left).is_some()
+        };
+        let (small, large) = lightest.split_at(lightest.iter().take_while(fits).count());
+        if large.len() > FEW_LARGE {
+            return vec![Plan::Folded(Room::default()); count];
+        }
+        let mut plans = vec![Plan::Folded(room.part(1, large.len().max(1))); count];
+        small.iter().for_each(|&at| plans[at] = Plan::Whole);
+        plans
+    }
+
+    /// What is left of `room` after all that is under `node`, if it fits.
+    fn left_after_whole(&mut self, node: &Node, mut room: Room) -> Option<Room> {
+        let children = (0..node.children.len()).map(Slot::Child);
+        for slot in (0..node.rows.len()).map(Slot::Row).chain(children) {
+            room.take(Room::of(&self.row(node, slot, None))).then_some(())?;
+        }
+        node.children.iter().try_fold(room, |room, child| self.left_after_whole(child, room))
+    }
+
+    /// Shows one more row in or under `folder`, and returns what that is charged.
     fn grow(
         &mut self,
         folder: &mut Shown<'_>,
@@ -142,23 +202,30 @@ impl Map<'_> {
         is_top: bool,
     ) -> Option<usize> {
         let node = folder.node;
+        if folder.queue.is_none() {
+            folder.plans = self.plans(node, folder.plan);
+        }
         let (slots, limits) = folder.queue.get_or_insert_with(|| queue(node, is_top, all.lines));
-        let own = slots.get(folder.taken).copied().filter(|_| folder.taken < limits[round]);
+        let may_grow = folder.taken < limits[round] || folder.plan == Plan::Whole;
+        let own = slots.get(folder.taken).copied().filter(|_| may_grow);
         let early = if is_top {
             folder.own_bytes < all.bytes * 2 / 3
         } else {
             folder.taken < FIRST_ENTRIES
         };
-        let own_first = early || 2 * folder.own_bytes <= folder.all_bytes;
+        let behind = 2 * folder.own_bytes <= folder.all_bytes;
+        let own_first = |rival: &Shown<'_>| early || (behind && rival.plan != Plan::Whole);
         let bytes = loop {
             let open = folder
                 .subfolders
                 .iter_mut()
                 .map(|(_, shown)| shown)
                 .filter(|shown| shown.exhausted <= round);
-            match (own, open.min_by_key(|shown| shown.all_bytes)) {
-                (Some(slot), neediest) if own_first || neediest.is_none() => {
-                    break self.take(folder, slot)?;
+            match (own, open.min_by_key(|shown| shown.turn())) {
+                (Some(slot), neediest)
+                    if neediest.as_ref().is_none_or(|shown| own_first(shown)) =>
+                {
+                    break self.take(folder, slot, is_top)?;
                 }
                 (_, Some(neediest)) => match self.grow(neediest, round, all, false) {
                     Some(bytes) => break bytes,
@@ -172,19 +239,22 @@ impl Map<'_> {
         Some(bytes)
     }
 
-    fn take<'n>(&mut self, folder: &mut Shown<'n>, slot: Slot) -> Option<usize> {
+    fn take<'n>(&mut self, folder: &mut Shown<'n>, slot: Slot, is_top: bool) -> Option<usize> {
         const PARTLY_SHOWN: usize = "; 10 of 100 entries shown".len();
         let mut cost = Room::of(&self.row(folder.node, slot, None));
-        cost.bytes += if folder.taken == 0 { PARTLY_SHOWN } else { 0 };
+        cost.bytes +=
+            if folder.taken == 0 && folder.plan != Plan::Whole { PARTLY_SHOWN } else { 0 };
         if !self.room.take(cost) {
             self.room = Room::default();
             return None;
         }
         folder.taken += 1;
-        folder.own_bytes += cost.bytes;
         if let Slot::Child(at) = slot {
-            folder.subfolders.push((at, Shown::new(&folder.node.children[at])));
+            folder.subfolders.push((at, Shown::new(&folder.node.children[at], folder.plans[at])));
+        } else if !is_top && folder.plan != Plan::Whole {
+            cost.bytes *= NAME_PRICE;
         }
+        folder.own_bytes += cost.bytes;
         Some(cost.bytes)
     }
 
