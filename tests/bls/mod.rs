@@ -1,1 +1,6 @@
-//! Tests of bls.
+//! bls, and the walker that it shares with bsearch.
+
+mod like_git;
+mod listing;
+mod map;
+mod paging;

@@ -1,0 +1,100 @@
+//! "Nothing found" can be trusted: what was not searched is named.
+
+use crate::support::Sandbox;
+
+#[test]
+fn an_ignored_match_is_named_but_not_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gitignore", "out/\n.env\n").write("out/x.py", "token = 1\n");
+    sandbox.write(".env", "token=secret\n").write("a", "").write("b", "").sh("git init -q");
+    let ran = sandbox.sh("bsearch token .");
+    ran.exits(1).says("out/x.py").says("./.env").says("-u");
+    assert!(ran.out.is_empty() && !ran.err.contains("secret"));
+    assert_eq!(sandbox.sh("bsearch -ul token").out, ".env\nout/x.py\n");
+    assert_eq!(sandbox.sh("bsearch token out").all(), "out/x.py:1:token = 1\n");
+    assert_eq!(sandbox.sh("bsearch --json token").json()["skipped"]["ignored"], 2);
+    sandbox.sh("bsearch absent").exits(1).says("nor in the ignored ones");
+}
+
+#[test]
+fn dotfiles_are_in_and_git_s_own_files_are_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".ci/job.yml", "bare\n").sh("git init -q");
+    assert_eq!(sandbox.sh("bsearch bare .").exits(0).all(), "./.ci/job.yml:1:bare\n");
+}
+
+#[test]
+fn a_binary_or_compressed_match_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.js", "z = '\0'\ntoken\n").sh("echo packed | gzip >log.gz");
+    sandbox.sh("bsearch token .").exits(1).says("k.js").says("-a");
+    sandbox.sh("bsearch token k.js").exits(0).says("binary file k.js matches");
+    sandbox.sh("bsearch -I token k.js").exits(1).says("k.js");
+    assert_eq!(sandbox.sh("bsearch -a token").out, "k.js:2:token\n");
+    sandbox.sh("bsearch packed").exits(1).says("log.gz (compressed");
+    assert_eq!(sandbox.sh("bsearch packed log.gz").out, "1:packed\n");
+}
+
+#[test]
+fn a_rule_that_hides_most_of_the_tree_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gitignore", "*.o\n/*\n!/pkg/\n").write("pkg/rules", "");
+    sandbox.write("init/main.c", "boot\n").write("lib/a.c", "").sh("git init -q");
+    sandbox.sh("bsearch boot .").exits(1).says("'/*' at ./.gitignore:2").says("init/main.c");
+    sandbox.sh("bls").says("'/*' at .gitignore:2");
+}
+
+#[test]
+fn what_cannot_be_read_is_an_error_beside_the_matches() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a/f", "hit\n").write("b", "hit\n").write("c", "hit\n").sh("chmod 0 a c");
+    let ran = sandbox.sh_unprivileged("bsearch hit");
+    ran.exits(2).says("a: Permission denied").says("c: Permission denied");
+    assert_eq!(ran.out, "b:1:hit\n");
+    assert_eq!(sandbox.sh_unprivileged("bsearch -s hit").exits(2).all(), "b:1:hit\n");
+    assert_eq!(sandbox.sh_unprivileged("bsearch -q hit").exits(0).all(), "");
+    sandbox.sh_unprivileged("bsearch hit --require c").exits(3).says("cannot be read");
+    assert_eq!(sandbox.sh_unprivileged("bls").exits(2).says("a: Permission").out, "b\nc\na/:\n");
+    // An ignored folder that cannot be read is no error, but nor was it tried.
+    sandbox.write(".ignore", "a\nc\n");
+    sandbox.sh_unprivileged("bsearch absent").exits(1).says("the rest were not tried");
+    sandbox.sh("chmod 755 a");
+}
+
+#[test]
+fn links_and_fifos_are_counted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("real/f", "hit\n").sh("mkdir top; ln -s ../real top/link; mkfifo top/pipe");
+    sandbox.sh("bsearch hit top").exits(1).says("top/link; add -R").says("top/pipe");
+    assert_eq!(sandbox.sh("bsearch -R hit top").exits(0).out, "top/link/f:1:hit\n");
+    sandbox.sh("bsearch hit top/pipe").exits(2).says("top/pipe");
+}
+
+#[test]
+fn other_encodings_are_read_or_suspected() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old", b"one\nth\xe9\n").sh("printf 'a\\nhit\\n' | iconv -t UTF-16 >wide");
+    assert_eq!(sandbox.sh("bsearch hit").out, "wide:2:hit\n");
+    sandbox.sh("bsearch thé old").exits(1).says("--encoding");
+    sandbox.sh("bsearch thé").exits(1).says("old is not UTF-8");
+    assert_eq!(sandbox.sh("bsearch --encoding latin1 thé old").out, "2:thé\n");
+    sandbox.write("tty", "\x1b[31mbad\x1b[0m news\n10%\r99%\n");
+    assert_eq!(sandbox.sh("bsearch --plain 'bad news|%' tty").out, "1:bad news\n2:99%\n");
+}
+
+#[test]
+fn require_tells_why_a_path_is_out_of_scope() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gitignore", "# built\nout/\n").write("out/f", "").write("src/f", "hit\n");
+    sandbox.write("doc/f", "").sh("git init -q");
+    for tool in ["bsearch hit", "bls"] {
+        let run = |rest: &str| sandbox.sh(&format!("{tool} {rest}"));
+        assert_eq!(run("--require src/f").exits(0).out, run("").out);
+        run("--require out/f out src").exits(0);
+        assert_eq!(run("--require out/f").exits(3).says("'out/' at .gitignore:2").out, "");
+        run("--require src/f --glob '*.c'").exits(3);
+        run("--require src/none").exits(4);
+        run("--require doc/f src").exits(4);
+        run("--require src/f src gone").exits(5).says("gone");
+    }
+}

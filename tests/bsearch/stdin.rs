@@ -1,0 +1,54 @@
+//! Pipes and sockets on stdin: slow, silent or endless.
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::process::Stdio;
+
+use crate::support::{Ran, Sandbox};
+
+#[test]
+fn a_silent_pipe_gets_a_note_and_rows_come_as_they_arrive() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("bsearch");
+    command.arg("hit").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let note = BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert!(note.contains("bsearch hit -") && note.contains("bsearch hit ."), "{note}");
+    child.stdin.as_mut().unwrap().write_all(b"no\nhit\n").unwrap();
+    let row = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert_eq!(row, "hit");
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_pipe_is_awaited_past_the_time_limit_for_files() {
+    assert_eq!(Sandbox::new().sh("(sleep 26; echo late) | bsearch late").exits(0).out, "late\n");
+}
+
+#[test]
+fn a_silent_socket_is_given_up() {
+    let (_ours, theirs) = UnixStream::pair().unwrap();
+    let sandbox = Sandbox::new();
+    let output = sandbox.command("bsearch").arg("hit").stdin(OwnedFd::from(theirs)).output();
+    Ran::from(output.unwrap()).exits(2).says("silent socket").says("bsearch hit .");
+}
+
+#[test]
+fn empty_stdin_is_explained_and_r_never_reads_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f", "hit\n").sh("true | bsearch hit").exits(1).says("bsearch hit .");
+    assert_eq!(sandbox.sh("echo hit too | bsearch -r hit").out, "f:1:hit\n");
+}
+
+#[test]
+fn an_endless_pipe_ends_once_the_answer_is_known() {
+    let sandbox = Sandbox::new();
+    for (flag, expected) in [("-m2", "y\ny\n"), ("-q", ""), ("-l", "(standard input)\n")] {
+        let ran = sandbox.sh(&format!("yes | timeout 60 bsearch {flag} y"));
+        assert_eq!(ran.exits(0).out, expected);
+    }
+    assert_eq!(sandbox.sh("yes | timeout 60 bsearch --no-limit y | head -1").all(), "y\n");
+    let timed = sandbox.sh("yes | bsearch --no-log --timeout 100ms y");
+    timed.bounded().exits(2).says("out of time");
+}
