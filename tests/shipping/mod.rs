@@ -20,7 +20,7 @@ fn has(program: &str) -> bool {
     if !found {
         assert!(std::env::var_os("CI").is_none(), "CI needs {program}");
         // The test runner would hide `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: {program} is not installed").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped: {program} is not installed");
     }
     found
 }

@@ -31,7 +31,12 @@ pub(super) fn flags(command: &Command) -> Option<Vec<&'static str>> {
     };
     let delicate =
         !patterns.iter().all(is_plain) || DELICATE_FLAGS.iter().any(|name| command.has(name));
-    let same = !patterns.iter().any(|pattern| pattern.contains(['\n', '\r']))
+    // grep's -w has rules of its own for a match that is empty or ends in a sign.
+    let is_word = |pattern: &&str| {
+        !pattern.is_empty() && pattern.chars().all(|sign| sign.is_alphanumeric() || sign == '_')
+    };
+    let same = (!command.has("word-regexp") || patterns.iter().all(is_word))
+        && !patterns.iter().any(|pattern| pattern.contains(['\n', '\r']))
         && (is_fixed || patterns.iter().all(|pattern| is_portable(pattern, reading)))
         && Pattern::new(&patterns, Options { dialect: Some(reading), ..Options::default() })
             .is_ok()
