@@ -49,21 +49,22 @@ impl Ending<'_> {
         }
 
         let Printer { mut pager, mut saved, first_brief, .. } = collator.printer;
-        // Past a gap in the saved rows, a window's offsets would lead to other bytes.
-        let has_gap = saved.as_mut().is_some_and(|saved| {
-            saved.flush();
-            saved.log.gap().is_some()
-        });
+        let mut has_gap = false;
         let saved = match &mut saved {
             Some(saved) if pager.fits(&frame) || pager.page().is_strict() => {
                 saved.log.discard();
                 None
             }
-            Some(saved) => Some(save(saved, &mut frame)),
+            Some(saved) => {
+                let file = save(saved, &mut frame);
+                has_gap = saved.log.gap().is_some();
+                Some(file)
+            }
             None => None,
         };
         let bread =
             || command.sibling("bread", if saved.is_some() { &[] } else { &["plain", "encoding"] });
+        // Past a gap in the saved rows, a window's offsets would lead to other bytes.
         if let Some((path, offset)) = first_brief.filter(|_| !has_gap) {
             let file = saved.clone().unwrap_or(Some(OsStr::from_bytes(&path).into()));
             let bytes = format!("{offset}-{}", offset + (cap.bytes as u64 / 4).min(2000));
@@ -172,6 +173,7 @@ impl Ending<'_> {
 
 /// The file that holds a pipe's rows, if they could be saved.
 fn save(saved: &mut Saved, frame: &mut Frame) -> Option<OsString> {
+    saved.flush();
     let file = saved.log.save().map(OsString::from);
     frame.notes.extend(saved.log.gap().map(|gap| gap.note()));
     file.inspect_err(|why| {

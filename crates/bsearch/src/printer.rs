@@ -37,7 +37,8 @@ impl Saved {
             self.bytes += part.len() as u64;
             if self.unwritten.len() + part.len() > bounded_input::CHUNK {
                 self.flush();
-                self.log.write(part);
+                // In pieces, because the log copies all that it is given for its tail.
+                part.chunks(bounded_input::CHUNK).for_each(|piece| self.log.write(piece));
             } else {
                 self.unwritten.extend_from_slice(part);
             }
