@@ -22,6 +22,8 @@ pub(super) enum Cue {
     FailedCheck,
     /// Reports that a command ended with a status other than 0.
     ExitStatus,
+    /// Reports that a command ended with 0.
+    CleanExit,
     /// Holds a place in a file, such as `a.c:12`, `a.ts(12,3)` or `"a.py", line 12`.
     Location,
     /// Begins with such a place.
@@ -108,6 +110,11 @@ impl Cues {
                     Cue::TroubleWord,
                     Cue::AssertionWord,
                 ])
+    }
+
+    /// Whether the line closes a step that went well, and is no complaint about that status.
+    pub(super) fn closes_good_step(self) -> bool {
+        self.has(Cue::CleanExit) && !self.complains() && !self.has(Cue::AssertionWord)
     }
 
     pub(super) fn complains(self) -> bool {

@@ -75,7 +75,7 @@ fn measure_sections(facts: &[Facts], add: &mut impl FnMut(usize, Signal, f32)) {
     let mut in_failed_command = true;
     for (index, line) in facts.iter().enumerate().rev() {
         in_failed_command |= line.cues.has(Cue::ExitStatus);
-        in_failed_command &= !line.cues.has(Cue::Command);
+        in_failed_command &= !line.cues.has(Cue::Command) && !line.cues.closes_good_step();
         add(index, Signal::InFailedCommand, f32::from(in_failed_command));
     }
     let mut quiet = QUIET_LINES;

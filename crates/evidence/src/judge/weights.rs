@@ -55,7 +55,7 @@ pub(super) enum Signal {
     PassageDepth,
     /// In a short run of lines between blank ones that holds an alarm.
     InAlarmParagraph,
-    /// No echoed command lies between it and the next exit status or the end.
+    /// No echoed command and no status of 0 lies between it and the next exit status or the end.
     InFailedCommand,
     /// The first alarm after a quiet stretch: later ones tend to be its consequences.
     OpeningAlarm,

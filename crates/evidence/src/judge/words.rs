@@ -74,7 +74,11 @@ pub(super) fn find(line: &[u8], cues: &mut Cues) {
         let cue = DICTIONARY.cues[found.pattern().as_usize()];
         match cue {
             _ if !word.stands_alone() => {}
-            Cue::ExitStatus => cues.set(cue, word.precedes_nonzero_number()),
+            Cue::ExitStatus => {
+                cues.set(cue, word.precedes_nonzero_number());
+                // Functions return 0 too.
+                cues.set(Cue::CleanExit, word.precedes_zero() && word.text.contains(&b' '));
+            }
             Cue::ErrorWord | Cue::FailureWord | Cue::WarningWord if word.is_counted_as_none() => {
                 cues.set(Cue::SuccessWord, true);
             }
@@ -156,7 +160,15 @@ impl<'a> Word<'a> {
     }
 
     fn precedes_nonzero_number(&self) -> bool {
-        let value = self.after.iter().find(|byte| !b" :=(-".contains(byte));
-        matches!(value, Some(b'1'..=b'9'))
+        matches!(self.value(), [b'1'..=b'9', ..])
+    }
+
+    fn precedes_zero(&self) -> bool {
+        matches!(self.value(), [b'0'] | [b'0', b'.' | b',' | b' ' | b')', ..])
+    }
+
+    /// What follows the word and its punctuation.
+    fn value(&self) -> &[u8] {
+        &self.after[self.after.iter().take_while(|byte| b" :=(-".contains(byte)).count()..]
     }
 }

@@ -91,3 +91,12 @@ fn a_tail_has_the_lines_asked_for_or_as_many_as_fit() {
     assert_eq!(tail(50, 41), tail(2, 500));
     assert_eq!(tail(u64::MAX, 584).lines().count(), 100);
 }
+
+#[test]
+fn a_step_that_ended_with_0_yields_to_the_one_that_failed() {
+    let bad = repeat(0..12, |n| format!("{} lacks {}\n", word(n), word(n + 40)));
+    let good = repeat(0..12, |n| format!("  {} {} tidied a.c:{}\n", word(n), word(n + 9), n + 1));
+    let ending = format!("check exited with 3\n$ tidy\n{good}tidy exited with 0\n");
+    let log = [&chatter(0..300), "$ check\n", &bad, &ending, "build exited with 1\n"].concat();
+    Report::of(&log, Focus::Failure, bad.len() + 250).assert_shows(&bad);
+}
