@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::escape::{self, Changes};
 use crate::frame::Frame;
-use crate::page::{Page, Room};
+use crate::page::Page;
+use crate::room::Room;
 use crate::row::{Rendered, Role, Style};
 use crate::streams::Stream;
 

@@ -2,7 +2,6 @@
 
 use std::hash::Hash;
 use std::io;
-use std::ops::AddAssign;
 use std::time::Duration;
 
 use crate::command::Command;
@@ -10,62 +9,10 @@ use crate::cursor::{Cursor, Hints, fingerprint};
 use crate::deadline::{self, Deadline};
 use crate::error::{Error, Exit, Result, cause};
 use crate::frame::{Frame, counted};
-use crate::layout::{Allowance, Body, Layout};
+use crate::layout::{Body, Layout};
+use crate::room::Room;
 use crate::row::{Paint, Rendered, Role, Row, Style};
 use crate::streams::{Destination, Stream};
-
-/// An amount of output.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Room {
-    pub bytes: usize,
-    pub lines: usize,
-}
-
-impl Room {
-    pub const DEFAULT_CAP: Self = Self { bytes: 7500, lines: 500 };
-    /// More than any output, with headroom for sums.
-    pub const UNLIMITED: Self = Self { bytes: usize::MAX >> 8, lines: usize::MAX >> 8 };
-
-    pub fn of(row: &Rendered) -> Self {
-        Self { bytes: row.bytes.len(), lines: row.lines }
-    }
-
-    pub fn holds(self, other: Self) -> bool {
-        other.bytes <= self.bytes && other.lines <= self.lines
-    }
-
-    /// Spends `cost` if there is room for it.
-    pub fn take(&mut self, cost: Self) -> bool {
-        let fits = self.holds(cost);
-        if fits {
-            *self = self.less(cost);
-        }
-        fits
-    }
-
-    pub fn less(self, other: Self) -> Self {
-        Self {
-            bytes: self.bytes.saturating_sub(other.bytes),
-            lines: self.lines.saturating_sub(other.lines),
-        }
-    }
-
-    pub fn part(self, numerator: usize, denominator: usize) -> Self {
-        let part = |amount: usize| amount.saturating_mul(numerator) / denominator;
-        Self { bytes: part(self.bytes), lines: part(self.lines) }
-    }
-
-    pub fn min(self, other: Self) -> Self {
-        Self { bytes: self.bytes.min(other.bytes), lines: self.lines.min(other.lines) }
-    }
-}
-
-impl AddAssign for Room {
-    fn add_assign(&mut self, other: Self) {
-        self.bytes += other.bytes;
-        self.lines += other.lines;
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Color {
@@ -229,81 +176,6 @@ impl Page {
 
     pub fn is_strict(&self) -> bool {
         self.settings.strict
-    }
-
-    /// Lays out `frame` with as many of its optional messages as `most` allows.
-    pub(crate) fn fit(&self, frame: &Frame, body: &Body, most: Room) -> Layout {
-        let mut allowance = Allowance { optional: Room::default(), next: self.cap().bytes / 2 };
-        let mut bare = self.lay_out(frame, body, allowance);
-        if bare.size().bytes > self.room().bytes * 7 / 8 {
-            allowance.next = 0;
-            bare = self.lay_out(frame, body, allowance);
-        }
-        allowance.optional = most.less(bare.size());
-        self.lay_out(frame, body, allowance)
-    }
-
-    /// The layout of a cut result: its frame leaves a third of the page to the rows, if it can.
-    pub(crate) fn fit_cut(&self, frame: &Frame, body: &Body) -> Layout {
-        let most = self.room().part(2, 3);
-        let spare = self.room().less(body.size);
-        let layout = self.fit(frame, body, most);
-        // Rather fewer rows than an error or a blind spot that goes unmentioned.
-        let last_resort = self.room().less(Room { bytes: 64, lines: 1 });
-        match (layout.silenced, body.returned) {
-            (false, _) => layout,
-            (true, 0 | 1) => self.fit(frame, body, last_resort.min(spare)),
-            (true, _) => self.fit(frame, body, last_resort),
-        }
-    }
-
-    /// The layout for `rows` as a whole result, if they fit with what must be said of them.
-    pub(crate) fn fit_whole(&self, frame: &Frame, body: &Body) -> Option<Layout> {
-        let spare = self.room().less(body.size);
-        let layout = self.fit(frame, body, spare);
-        let fits = self.room().holds(body.size) && spare.holds(layout.size());
-        (fits && (!layout.silenced || body.size.bytes == 0)).then_some(layout)
-    }
-
-    pub(crate) fn body<'r>(&self, rows: impl IntoIterator<Item = &'r Rendered>) -> Body {
-        let mut body = Body { size: Room::default(), ..self.written };
-        rows.into_iter().for_each(|row| body.add(row));
-        body
-    }
-
-    /// Shows `rows` as the whole result, if they fit.
-    pub fn whole(&mut self, frame: &Frame, rows: &[Rendered]) -> Option<Exit> {
-        let layout = self.fit_whole(frame, &self.body(rows))?;
-        Some(self.finish(frame, rows, layout))
-    }
-
-    /// Shows a result that has no rows, or none but those that are out already.
-    pub fn finish_with(&mut self, frame: &Frame) -> Exit {
-        let layout = self.fit(frame, &self.body([]), self.room());
-        self.finish(frame, [], layout)
-    }
-
-    /// Shows an overview of a result that does not fit. `draw` is asked for rows that fill the
-    /// room that it is given, and again, with less, until they fit beside its frame.
-    pub fn overview(&mut self, mut draw: impl FnMut(Room) -> (Frame, Vec<Rendered>)) -> Exit {
-        let frame = draw(Room::default()).0;
-        let mut room = self.room().less(self.fit_cut(&frame, &self.body([])).size());
-        for attempt in 0.. {
-            let (frame, mut rows) = draw(room);
-            if room.bytes == 0 || room.lines == 0 {
-                rows.clear();
-            }
-            let body = self.body(&rows);
-            let layout = self.fit_cut(&frame, &body);
-            let mut size = layout.size();
-            size += body.size;
-            if self.room().holds(size) || rows.is_empty() {
-                return self.finish(&frame, &rows, layout);
-            }
-            let excess = size.less(self.room());
-            room = room.min(body.size).less(excess.part(1 << attempt.min(20), 1));
-        }
-        unreachable!("the room shrinks to nothing")
     }
 
     fn failure(&self, error: Error) -> Frame {

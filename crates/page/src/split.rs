@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::escape;
-use crate::page::{Page, Room};
+use crate::page::Page;
+use crate::room::Room;
 use crate::row::{End, Field, Paint, Rendered, Role, Row};
 
 /// The largest size up to `most` that `fits`, given that smaller sizes fit if larger ones do.

@@ -1,16 +1,16 @@
 //! Fills one page from a stream of rows, and counts the rest.
 
+mod cut;
+mod stream;
+
 use crate::cursor::Cursor;
 use crate::error::{Error, Exit};
-use crate::escape;
 use crate::frame::{Frame, counted};
 use crate::layout::{Body, Layout};
-use crate::page::{Page, Room};
-use crate::row::{End, Rendered, Role, Row, Style};
+use crate::page::Page;
+use crate::room::Room;
+use crate::row::{Rendered, Role, Row, Style};
 use crate::split::Source;
-
-/// Rows without a cap are written in blocks of about this size.
-const WRITE_BLOCK: usize = 64 << 10;
 
 /// Where a page ends, for the tool to describe and to continue from.
 pub struct Cut<'a, P> {
@@ -169,101 +169,8 @@ impl<'p, P> Pager<'p, P> {
         self.style
     }
 
-    /// Without a cap: writes `rows` rows that need no label and no escaping, as they are.
-    pub fn push_verbatim(&mut self, bytes: &[u8], rows: u64) {
-        debug_assert!(self.unlimited && self.skip == 0 && !self.style.json);
-        self.style.mid_line = !bytes.ends_with(b"\n");
-        self.seen += rows;
-        self.streamed.size.bytes += bytes.len();
-        self.streamed.open = bytes.last().map_or(self.streamed.open, |&last| last != b'\n');
-        if !self.page.settings.stat {
-            self.flush();
-            if self.block.is_empty() && self.may_write() {
-                self.page.write_rows(bytes, Body { size: Room::default(), ..self.streamed });
-            } else {
-                self.block.extend_from_slice(bytes);
-            }
-        }
-    }
-
-    #[inline]
-    fn stream(&mut self, row: &Row<'_>) {
-        let mut row = *row;
-        let mut from = std::mem::take(&mut self.skip).min(row.size());
-        self.streamed.returned += u64::from(row.role != Role::Heading);
-        self.seen += u64::from(row.role == Role::Result && row.end != End::Continues);
-        loop {
-            // A huge line is written in parts, so that it is never copied whole.
-            let to = match row.text {
-                Some(text)
-                    if !self.style.json
-                        && row.size() - from > row.label.len() + 2 * WRITE_BLOCK =>
-                {
-                    row.label.len() + escape::boundary(text, from + WRITE_BLOCK)
-                }
-                _ => row.size(),
-            };
-            let before = self.block.len();
-            self.streamed.changes |= self.style.write(&row, from..to, &mut self.block);
-            self.streamed.size.bytes += self.block.len() - before;
-            self.streamed.open =
-                self.block.last().map_or(self.streamed.open, |&last| last != b'\n');
-            self.style.mid_line = to < row.size() || row.end == End::Continues;
-            if self.block.len() >= WRITE_BLOCK {
-                self.flush();
-            }
-            if to == row.size() {
-                return;
-            }
-            (from, row.above) = (to, &[]);
-        }
-    }
-
-    /// `--expect` keeps stdout empty until it is met.
-    fn may_write(&self) -> bool {
-        self.page.settings.expect.is_none_or(|expected| self.earlier() + self.seen >= expected)
-    }
-
     fn earlier(&self) -> u64 {
         self.start.as_ref().map_or(0, |cursor| cursor.row)
-    }
-
-    /// Writes the rows that are certain to be shown, for a reader who waits on a slow input.
-    pub fn flush(&mut self) {
-        let settings = &self.page.settings;
-        if settings.stat {
-            self.block.clear();
-        } else if self.unlimited && self.may_write() && !self.block.is_empty() {
-            self.page.write_rows(&self.block, Body { size: Room::default(), ..self.streamed });
-            self.block.clear();
-        } else if !self.unlimited && !settings.json && !settings.strict && self.may_write() {
-            self.release();
-        }
-    }
-
-    /// Writes held rows, leaving room for the notices of a cut.
-    fn release(&mut self) {
-        let cap = self.page.cap();
-        let notices = Room { bytes: (cap.bytes / 8).max(400), lines: 8 };
-        let mut room = self.page.room().less(notices);
-        let mut bytes = Vec::new();
-        let mut body = self.page.body([]);
-        let mut count = 0;
-        for held in &self.held {
-            // A brief row waits: if it turns out to be the whole result, it is shown in full.
-            if held.full.is_some() || !room.take(Room::of(&held.shown)) {
-                break;
-            }
-            bytes.extend_from_slice(&held.shown.bytes);
-            body.add(&held.shown);
-            self.released += u64::from(held.shown.role == Role::Result);
-            self.released_brief += u64::from(held.brief);
-            count += 1;
-        }
-        self.held.drain(..count);
-        self.held_size = self.held_size.less(body.size);
-        self.page.write_rows(&bytes, body);
-        self.room = self.page.room();
     }
 
     fn hold(&mut self, row: &Row<'_>, place: P) -> Held<P> {
@@ -342,103 +249,5 @@ impl<'p, P> Pager<'p, P> {
     fn numbers(&self, shown: u64) -> String {
         let earlier = self.earlier();
         format!("{}-{}", earlier + shown.min(1), earlier + shown)
-    }
-
-    fn finish_cut(
-        mut self,
-        frame: &Frame,
-        describe: &mut impl FnMut(Cut<'_, P>, &mut Frame),
-    ) -> Exit {
-        let mut kept = self.fitting(self.room);
-        let (mut cut, mut layout) = loop {
-            let (cut, layout) = self.lay_out(frame, kept, None, describe);
-            let fitting = self.fitting(self.room.less(layout.size()));
-            if fitting >= kept {
-                break (cut, layout);
-            }
-            kept = fitting;
-        };
-
-        // A row that no page could hold is split here, rather than after a page left half empty.
-        let alone = self.room.less(layout.size());
-        let nothing_shown = kept == 0 && self.page.written.returned == 0;
-        let oversize = self.held.get(kept).filter(|held| {
-            held.source.is_some() && (nothing_shown || held.shown.bytes.len() > alone.bytes)
-        });
-        let mut piece = None;
-        if let Some(source) = oversize.and_then(|held| held.source.as_ref()) {
-            let taken = self.page.body(self.held[..kept].iter().map(|held| &held.shown)).size;
-            let mut room = alone.less(taken);
-            while (nothing_shown || room.bytes > self.room.bytes / 3)
-                && let Some(candidate) = source.piece(self.page, room, nothing_shown)
-            {
-                let split = self.lay_out(frame, kept, Some(&candidate), describe);
-                let left = self.room.less(split.1.size()).less(taken);
-                if left.holds(Room::of(&candidate.0)) {
-                    (cut, layout) = split;
-                    piece = Some(candidate.0);
-                    break;
-                }
-                room = left.min(room.less(Room { bytes: 1, lines: 0 }));
-            }
-        }
-        if nothing_shown && piece.is_none() && !self.held.is_empty() {
-            let message = "the cap leaves no room for a row beside its notices; raise --max-lines";
-            return self.page.fail_with(Error::new(message), frame.clone());
-        }
-        let held = std::mem::take(&mut self.held);
-        let rows = held[..kept].iter().map(|held| &held.shown).chain(&piece);
-        self.page.finish(&cut, rows, layout)
-    }
-
-    /// How many of the held rows fit in `room`.
-    fn fitting(&self, mut room: Room) -> usize {
-        self.held.iter().take_while(|held| room.take(Room::of(&held.shown))).count()
-    }
-
-    /// The frame for a page of `kept` rows and a `piece` of the next, with how much of it that is.
-    fn lay_out(
-        &self,
-        frame: &Frame,
-        kept: usize,
-        piece: Option<&(Rendered, u64)>,
-        describe: &mut impl FnMut(Cut<'_, P>, &mut Frame),
-    ) -> (Frame, Layout) {
-        let whole_rows = &self.held[..kept];
-        let touched = &self.held[..kept + usize::from(piece.is_some())];
-        let results = |rows: &[Held<P>]| {
-            self.released
-                + rows.iter().filter(|held| held.shown.role == Role::Result).count() as u64
-        };
-        let mut frame = frame.clone();
-        if let Some(place) = self.held.get(kept).map(|held| &held.place).or(self.stopped.as_ref()) {
-            let cursor = Cursor {
-                row: self.earlier() + results(whole_rows),
-                skip: piece.map_or(0, |piece| piece.1),
-                total: frame.total,
-                total_exact: !frame.uncounted,
-                place: Vec::new(),
-            };
-            let shown = touched.first().zip(touched.last()).map(|(a, b)| (&a.place, &b.place));
-            describe(
-                Cut { place, cursor, shown, rows: self.numbers(results(touched)) },
-                &mut frame,
-            );
-        } else {
-            let numbers = self.numbers(results(touched));
-            frame.truncated = Some(format!("showing rows {numbers} of {}", frame.total_text()));
-        }
-        let brief = self.released_brief + touched.iter().filter(|held| held.brief).count() as u64;
-        if let Some(what) = &mut frame.truncated {
-            if piece.is_some() {
-                *what += "; the last goes on";
-            }
-            if brief > 0 {
-                *what += &format!("; {} in part", counted(brief, "long line"));
-            }
-        }
-        let rows = whole_rows.iter().map(|held| &held.shown).chain(piece.map(|piece| &piece.0));
-        let layout = self.page.fit_cut(&frame, &self.page.body(rows));
-        (frame, layout)
     }
 }
