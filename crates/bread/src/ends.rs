@@ -34,8 +34,8 @@ pub(crate) fn show(
         rows.push(style.omitted(&omitted));
         rows.extend(rendered(&tail, dress, style));
         let what = format!(
-            "showing the head and tail of {} lines, {} bytes",
-            frame.total_text(),
+            "showing the head and tail of {}, {} bytes",
+            frame.total_of("line"),
             total.offset
         );
         (Frame { truncated: Some(what), ..frame.clone() }, rows)

@@ -119,8 +119,11 @@ impl Share {
 
     /// The largest share that fits in `room`: as many files as can be seen, then as much of each.
     pub fn largest(starts: &[Stretch], dress: Dress<'_>, style: Style, room: Room) -> Self {
-        let quota =
-            |bytes: usize| Room { bytes: bytes.max(Self::LEAST_BYTES), lines: (bytes / 20).max(1) };
+        // Lines and bytes grow in the page's own proportion, so that either can fill it.
+        let quota = |bytes: usize| Room {
+            bytes: bytes.max(Self::LEAST_BYTES),
+            lines: (bytes.saturating_mul(room.lines) / room.bytes.max(1)).max(1),
+        };
         let fitting = |starts: &[Stretch], quota: Room| {
             let mut room = room;
             let fits = |start: &&Stretch| {

@@ -25,6 +25,8 @@ struct Kept {
 pub(crate) struct Choice<'a> {
     pub pattern: Option<&'a Pattern>,
     pub lines: Option<RangeInclusive<u64>>,
+    /// Rows that have no label of their own get their line's number.
+    pub numbered: bool,
     pub head: Option<u64>,
     pub tail: Option<u64>,
 }
@@ -120,10 +122,12 @@ impl<'a> ViewRows<'a> {
         let target = self.target.filter(|_| self.several);
         let name = target.filter(|_| std::mem::take(&mut self.needs_header));
         let mut above = name.map(|target| target.header(self.pager.seen() > 0)).unwrap_or_default();
-        above.extend(self.header.take());
+        above.extend(self.header.take().filter(|_| !self.pager.resumes_a_row()));
+        let number = row.line.filter(|_| self.choice.numbered && row.label.is_empty());
+        let number = number.map(|line| format!("{line}:"));
         let row = PageRow {
             above: &above.iter().map(Vec::as_slice).collect::<Vec<_>>(),
-            label: row.label.as_bytes(),
+            label: number.as_deref().unwrap_or(row.label).as_bytes(),
             text: Some(row.text),
             fields: &[
                 ("file", target.map(Target::name).into()),
@@ -148,7 +152,7 @@ impl<'a> ViewRows<'a> {
 impl Sink for ViewRows<'_> {
     #[inline]
     fn row(&mut self, row: Row<'_>) -> bounded_view::Result<()> {
-        let Choice { pattern, lines, head, tail } = &mut self.choice;
+        let Choice { pattern, lines, head, tail, .. } = &mut self.choice;
         let outside =
             lines.as_ref().zip(row.line).is_some_and(|(lines, line)| !lines.contains(&line));
         if outside || pattern.is_some_and(|pattern| !pattern.is_match(row.text)) {

@@ -31,7 +31,7 @@ pub(crate) fn show(
     reading: &Reading,
 ) -> Result<Exit> {
     let has_range = sources.targets.iter().any(|target| target.span != Span::Whole);
-    if reading.bytes.is_some() || (has_range && view.transforms()) {
+    if reading.bytes.is_some() || (has_range && view.transforms() && !view.text) {
         return Err(Error::new(
             "this view reads a whole file; drop the range, or pipe the range into bread",
         ));
@@ -62,6 +62,7 @@ pub(crate) fn show(
     for (index, target) in targets.iter().enumerate() {
         let opened = match sources.open(index) {
             Ok(opened) => opened,
+            Err(error) if targets.len() == 1 => return Err(error),
             Err(error) => {
                 rows.frame.error(error);
                 continue;
@@ -88,7 +89,7 @@ pub(crate) fn show(
 
     let ViewRows { pager, mut frame, .. } = rows;
     let filters = view.pattern.is_some() || view.has_window() || !view.conditions.is_empty();
-    if filters && pager.seen() == 0 {
+    if filters && pager.seen() == 0 && reading.head.or(reading.tail) != Some(0) {
         frame.exit = Exit::NO_MATCH;
         if let Some(pattern) =
             view.pattern.as_ref().filter(|_| frame.errors.is_empty() && frame.notes.is_empty())
@@ -96,10 +97,13 @@ pub(crate) fn show(
             frame.note(format!("no row matches {}", escape::name(pattern.as_bytes())));
         }
     }
-    let again = sources.again(!pager.fits(&frame), &mut frame);
+    let again = sources.again(!pager.fits(&frame) && !pager.falls_short(), &mut frame);
     let command = again.command.map(fixed);
-    if view.has_window() && !view.transforms() && cursor.is_none() && !has_range {
-        frame.narrow.extend(command.clone().map(|command| command.with("--summary")));
+    let has_summary = view.has_window() || view.selects_records();
+    if has_summary && !view.summary && cursor.is_none() && !has_range && reading.head.is_none() {
+        frame.narrow.extend(
+            command.clone().map(|command| command.without(&["tail", "expect"]).with("--summary")),
+        );
     }
     Ok(pager.finish(frame, |mut cut, frame| {
         frame.truncated = Some(format!("showing rows {} of {}", cut.rows, frame.total_text()));
@@ -139,6 +143,8 @@ impl<'a> Viewer<'a> {
         let choice = Choice {
             pattern: self.pattern.filter(|_| format.is_none()),
             lines: target.span.lines().map(|(first, last)| first..=last),
+            // The number of a match in a page's text is what leads to the lines around it.
+            numbered: self.reading.number || (view.text && self.pattern.is_some()),
             head: self.reading.head,
             tail: self.reading.tail,
         };

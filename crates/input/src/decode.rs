@@ -152,11 +152,13 @@ impl Decoding {
         } else if bom > 0 {
             decoded.encoding = Some(UTF_8_BOM);
         }
+        // The clock is inside the probe, so that what was read in time is still given.
+        let reader = Box::new(Timed { reader, deadline: self.deadline });
         let peeked =
             Peeked::new(reader, |start| start.len() < if self.eager { 1 } else { BINARY_PROBE });
         // Terminal output may hold a stray NUL, and the hint that reads a saved log must not fail on it.
         let binary = !self.raw && !self.plain && is_binary(&peeked.start);
-        let mut reader: Stream = Box::new(Timed { reader: peeked, deadline: self.deadline });
+        let mut reader: Stream = Box::new(peeked);
         if self.plain {
             reader = Box::new(Cleaned { reader: Some(reader), ..Cleaned::default() });
         }

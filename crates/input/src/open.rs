@@ -109,12 +109,9 @@ pub fn missing(path: &Path) -> Error {
         let entries = Path::new(".").join(folder).read_dir().ok()?.take(MOST_NAMES);
         let names: Vec<_> =
             entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-        let nearest = bounded_view::nearest(
-            absent.file_name()?.to_str()?,
-            names.iter().map(String::as_str),
-            1,
-        );
-        Some(escape::name(folder.join(nearest.first()?).as_os_str().as_bytes()))
+        let wanted = absent.file_name()?.to_str()?;
+        let meant = bounded_view::meant(wanted, names.iter().map(String::as_str))?;
+        Some(escape::name(folder.join(meant).as_os_str().as_bytes()))
     };
     let advice =
         suggestion().map_or("check the path".into(), |near| format!("the nearest is {near}"));

@@ -133,9 +133,13 @@ fn quote(word: &[u8]) -> String {
         Ok(text) if !text.contains(char::is_control) => {
             format!("'{}'", text.replace('\'', r"'\''"))
         }
-        // Only `$'…'` can end in a newline. Older `sh` lacks it, so it is not the first choice.
-        _ if word.ends_with(b"\n") => format!("$'{}'", octal(word)),
-        _ => format!("\"$(printf '{}')\"", octal(word)),
+        // dash has no `$'…'`, and `$(…)` drops last newlines. A new shell's IFS is a space, a tab
+        // and a newline, which is the one way left to spell those on one line.
+        _ => {
+            let newlines = word.iter().rev().take_while(|&&byte| byte == b'\n').count();
+            let start = octal(&word[..word.len() - newlines]);
+            format!("\"$(printf '{start}'){}\"", "${IFS#??}".repeat(newlines))
+        }
     }
 }
 

@@ -70,6 +70,11 @@ impl Frame {
     pub fn total_text(&self) -> String {
         format!("{}{}", if self.uncounted { "at least " } else { "" }, self.total)
     }
+
+    /// The same with what is counted: `1 line`, or `at least 3301 lines`.
+    pub fn total_of(&self, noun: &str) -> String {
+        format!("{}{}", if self.uncounted { "at least " } else { "" }, counted(self.total, noun))
+    }
 }
 
 /// `1 file`, `2 files`.

@@ -39,6 +39,8 @@ pub(crate) struct Layout {
     pub after: Vec<(Stream, Vec<u8>)>,
     /// The lines of both. JSON counts its rows only.
     lines: usize,
+    /// What a terminal adds to them.
+    returns: usize,
     /// Errors or notes had to be left out altogether.
     pub silenced: bool,
 }
@@ -46,7 +48,7 @@ pub(crate) struct Layout {
 impl Layout {
     pub fn size(&self) -> Room {
         let after: usize = self.after.iter().map(|(_, bytes)| bytes.len()).sum();
-        Room { bytes: self.before.len() + after, lines: self.lines }
+        Room { bytes: self.before.len() + after + self.returns, lines: self.lines }
     }
 
     /// Under a cap of very few lines, keeps the last ones: the next command and the verdict.
@@ -97,7 +99,7 @@ impl Page {
         } else {
             self.text_layout(frame, body, &chosen, allowance.next)
         };
-        Layout { silenced, ..layout }
+        Layout { silenced, returns: self.style.returns(layout.lines), ..layout }
     }
 
     fn escape_note(&self, changes: Changes) -> Option<String> {
@@ -119,7 +121,8 @@ impl Page {
         } else {
             self.style.write_notice(message, &mut bytes);
         }
-        Room { bytes: bytes.len() + "[summary] ".len(), lines: usize::from(!self.style.json) }
+        let bytes = bytes.len() + "[summary] ".len() + self.style.returns(1);
+        Room { bytes, lines: usize::from(!self.style.json) }
     }
 
     fn choose(&self, frame: &Frame, notes: &[String], mut room: Room) -> Chosen {
@@ -215,7 +218,7 @@ impl Page {
             let redirected = self.guards_redirect();
             if notices == Stream::Out && !merged {
                 let advice = if redirected { "--no-limit writes it all" } else { "see stdout" };
-                let line = format!("[truncated: {} rows in all; {advice}]", frame.total_text());
+                let line = format!("[truncated: {} in all; {advice}]", frame.total_of("row"));
                 text.notice(Stream::Err, &line, merged);
             }
             let advice = if self.style.data { "; --no-limit gives it all" } else { "" };

@@ -120,12 +120,10 @@ impl Page {
 
     /// What is left of the cap.
     pub fn room(&self) -> Room {
-        let cap = self.cap();
-        // A terminal sends each newline as two bytes, and its reader counts those.
-        let returns = if self.style.terminal { cap.lines.min(cap.bytes / 16) } else { 0 };
-        let lines = if self.style.terminal { returns.max(8).min(cap.lines) } else { cap.lines };
-        let opening = if self.style.json { JSON_START.len() } else { 0 };
-        Room { bytes: cap.bytes - returns - opening, lines }.less(self.spent)
+        // The object's start, and the CR that a terminal adds to its one newline.
+        let opening = JSON_START.len() + usize::from(self.style.terminal);
+        let opening = Room { bytes: if self.style.json { opening } else { 0 }, lines: 0 };
+        self.cap().less(opening).less(self.spent)
     }
 
     /// Starts the clock. Waiting for stdin is limited only on request.
@@ -299,7 +297,7 @@ impl Page {
 
     /// Asides count against the cap like all else, so together they get a quarter of it.
     fn aside(&mut self, bytes: &[u8], lines: usize) -> bool {
-        let cost = Room { bytes: bytes.len(), lines };
+        let cost = Room { bytes: bytes.len() + self.style.returns(lines), lines };
         let allowed = !self.style.json && self.cap().part(1, 4).less(self.spent).holds(cost);
         if allowed {
             self.spent += cost;

@@ -17,7 +17,7 @@ impl Room {
     pub const UNLIMITED: Self = Self { bytes: usize::MAX >> 8, lines: usize::MAX >> 8 };
 
     pub fn of(row: &Rendered) -> Self {
-        Self { bytes: row.bytes.len(), lines: row.lines }
+        Self { bytes: row.bytes.len() + row.returns, lines: row.lines }
     }
 
     pub fn holds(self, other: Self) -> bool {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::escape::{self, Changes};
+use crate::room::Room;
 
 /// What a row is to the result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,6 +114,12 @@ impl Row<'_> {
     pub fn size(&self) -> usize {
         self.label.len() + self.text.map_or(0, <[u8]>::len)
     }
+
+    /// What text output spends on `above`.
+    pub(crate) fn headings(&self) -> Room {
+        let bytes = self.above.iter().map(|line| escape::line(line).len() + 1).sum();
+        Room { bytes, lines: self.above.len() }
+    }
 }
 
 /// A row as it will be written.
@@ -120,6 +127,8 @@ impl Row<'_> {
 pub struct Rendered {
     pub(crate) bytes: Vec<u8>,
     pub(crate) lines: usize,
+    /// See [`Style::returns`].
+    pub(crate) returns: usize,
     pub(crate) changes: Changes,
     pub(crate) role: Role,
 }
@@ -153,7 +162,12 @@ impl Style {
             // Names in data modes may hold newlines.
             (false, _) => bytecount::count(&bytes, b'\n') + usize::from(!bytes.ends_with(b"\n")),
         };
-        Rendered { bytes, lines, changes, role: row.role }
+        Rendered { bytes, lines, returns: self.returns(lines), changes, role: row.role }
+    }
+
+    /// A terminal sends each newline as two bytes, and its reader counts both.
+    pub(crate) fn returns(self, lines: usize) -> usize {
+        if self.terminal && !self.json { lines } else { 0 }
     }
 
     /// An `[omitted: …]` line between rows. JSON needs none: its rows have numbers.
@@ -173,6 +187,7 @@ impl Style {
         Rendered {
             bytes,
             lines: usize::from(!self.json),
+            returns: self.returns(1),
             role: Role::Heading,
             ..Rendered::default()
         }

@@ -50,19 +50,44 @@ impl Source {
         }
     }
 
-    /// The longest start of the row that fits in `room`, and how much of the row is then shown.
-    /// If it `must` make progress, it gives up the row's headings and fields for that.
-    pub fn piece(&self, page: &Page, room: Room, must: bool) -> Option<(Rendered, u64)> {
-        let above: Vec<&[u8]> = self.above.iter().map(Vec::as_slice).collect();
-        let row = Row {
+    fn above(&self) -> Vec<&[u8]> {
+        self.above.iter().map(Vec::as_slice).collect()
+    }
+
+    /// The row without its headings.
+    fn row(&self) -> Row<'_> {
+        Row {
             role: self.role,
-            above: &above,
+            above: &[],
             label: &self.label,
             text: self.text.as_deref(),
             fields: &self.fields,
             end: self.end,
             paint: &self.paint,
-        };
+        }
+    }
+
+    /// Gives up the headings, where they leave the row next to nothing of `room`, and returns
+    /// what the row is without them.
+    pub fn shed_headings(&mut self, page: &Page, room: Room) -> Option<Rendered> {
+        const LEAST_PIECE: usize = 48;
+        let is_heading = self.role == Role::Heading;
+        let own = if is_heading { self.row().size() } else { 0 };
+        let Room { bytes, lines } = Row { above: &self.above(), ..self.row() }.headings();
+        let crowded = bytes + own + LEAST_PIECE > room.bytes || lines >= room.lines.max(1);
+        if page.style.json || !crowded || bytes + own == 0 {
+            return None;
+        }
+        self.above.clear();
+        let nothing = Rendered { role: Role::Heading, ..Rendered::default() };
+        Some(if is_heading { nothing } else { page.style.render(&self.row()) })
+    }
+
+    /// The longest start of the row that fits in `room`, and how much of the row is then shown.
+    /// If it `must` make progress, it gives up the row's headings and fields for that.
+    pub fn piece(&self, page: &Page, room: Room, must: bool) -> Option<(Rendered, u64)> {
+        let above = self.above();
+        let row = Row { above: &above, ..self.row() };
         let bytes = [row.label, row.text.unwrap_or_default()].concat();
         let bare = Row { above: &[], fields: &[], ..row };
         [Some(row), must.then_some(bare)].into_iter().flatten().find_map(|row| {

@@ -10,7 +10,7 @@ mod nearest;
 use std::{fmt, io};
 
 pub use lines::{Line, Lines};
-pub use nearest::nearest;
+pub use nearest::{meant, nearest};
 
 /// One row of a view. Text output is `label` then `text`; JSON has `text` and the other fields.
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,16 +6,22 @@ pub fn nearest<'a>(
     candidates: impl IntoIterator<Item = &'a str>,
     most: usize,
 ) -> Vec<&'a str> {
-    // Similarity is quadratic in the length, and no typo hides this far into a name.
-    let fold = |name: &str| name.chars().take(100).collect::<String>().to_lowercase();
-    let wanted = fold(wanted);
-    let mut scored: Vec<(f64, &str)> = candidates
-        .into_iter()
-        .map(|name| (strsim::jaro_winkler(&wanted, &fold(name)), name))
-        .collect();
+    let mut scored: Vec<(f64, &str)> =
+        candidates.into_iter().map(|name| (similarity(wanted, name), name)).collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
     scored.dedup_by_key(|(_, name)| *name);
     scored.into_iter().take(most).map(|(_, name)| name).collect()
+}
+
+/// The nearest candidate, if it is so near that `wanted` could be a typo of it.
+pub fn meant<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest(wanted, candidates, 1).pop().filter(|name| similarity(wanted, name) >= 0.8)
+}
+
+fn similarity(a: &str, b: &str) -> f64 {
+    // It is quadratic in the length, and no typo hides this far into a name.
+    let fold = |name: &str| name.chars().take(100).collect::<String>().to_lowercase();
+    strsim::jaro_winkler(&fold(a), &fold(b))
 }
 
 #[cfg(test)]

@@ -25,6 +25,12 @@ impl Reader<'_> {
         let at = cut.place.at.map(|at| Position { offset: at.offset + skipped, ..at });
         frame.truncated = Some(match self.sources.targets {
             [only] => match (only.span, cut.shown.and_then(|(first, _)| first.at).zip(at)) {
+                // Line numbers alone would not show how far into a long line the page is.
+                (Span::Whole, Some((first, next))) if skipped > 0 => {
+                    let size = self.size.map(|size| format!(" of {size}")).unwrap_or_default();
+                    let bytes = format!("bytes {}-{}{size}", first.offset, next.offset - 1);
+                    format!("showing lines {shown} of {total}, {bytes}")
+                }
                 (Span::Whole, _) => format!("showing lines {shown} of {total}"),
                 (Span::Tail(_), _) => format!("showing lines {} of the last {total}", cut.rows),
                 (Span::Bytes(..), Some((first, next))) => {

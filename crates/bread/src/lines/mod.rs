@@ -40,6 +40,10 @@ pub(crate) struct Reader<'a> {
     share: Share,
     /// A hash of the shared starts, which must be the same for the rests to follow them.
     starts_check: u64,
+    /// How many targets could be opened.
+    opened: usize,
+    /// The last one's size, where that is known without reading it.
+    size: Option<u64>,
     after_rows: bool,
     kind: Option<Kind>,
     /// Where the last span that was read to its end ended.
@@ -56,6 +60,8 @@ impl<'a> Reader<'a> {
             frame,
             share,
             starts_check: 0,
+            opened: 0,
+            size: None,
             after_rows: false,
             kind: None,
             end,
@@ -64,9 +70,9 @@ impl<'a> Reader<'a> {
 
     pub fn show(mut self, page: &mut Page, mut cursor: Option<Cursor>) -> Result<Exit> {
         let first_page = cursor.is_none() && !page.is_unlimited();
-        let resumed = cursor
-            .as_mut()
-            .map(|cursor| self.resume(cursor).ok_or_else(|| page.stale("the file changed there")));
+        let resumed = cursor.as_mut().map(|cursor| {
+            self.resume(cursor).ok_or_else(|| page.stale("the file changed there, or is gone"))
+        });
         let (place, starts) = resumed.transpose()?.unwrap_or_default();
         let hints = page.hints();
         let mut pager = Pager::new(page, cursor);
@@ -76,7 +82,11 @@ impl<'a> Reader<'a> {
         } else {
             self.go_on(&mut pager, place, &starts);
         }
-        let cut = !pager.fits(&self.frame);
+        if self.opened == 0 && self.frame.errors.len() == 1 && self.sources.targets.len() == 1 {
+            self.sources.again(false, &mut self.frame);
+            return Err(Error::new(self.frame.errors.remove(0)));
+        }
+        let cut = !pager.fits(&self.frame) && !pager.falls_short();
         let again = self.sources.again(cut, &mut self.frame);
         if let (Some(kind), Some(command)) = (self.kind, &again.command) {
             let whole_file =
@@ -95,6 +105,8 @@ impl<'a> Reader<'a> {
     /// Opens a target at the start of its span, or at `at`.
     fn open(&mut self, index: usize, at: Option<Position>) -> Option<Opened> {
         let mut opened = self.sources.open(index).map_err(|error| self.frame.error(error)).ok()?;
+        self.opened += 1;
+        self.size = opened.text.region().map(|region| region.len);
         self.frame
             .notes
             .extend(opened.decoded.note().filter(|note| !self.frame.notes.contains(note)));
@@ -169,7 +181,9 @@ impl<'a> Reader<'a> {
             });
             start.complete |= self.end == start.end() && !self.frame.uncounted;
             all_fit = all_fit && start.complete && start.fits(self.dress, style, &mut unspent);
-            if !several && !all_fit {
+            // A pipe is saved only as far as it was read, and a view of that would mislead.
+            let has_all = !opened.piped || target.span.end() == Goal::END;
+            if !several && !all_fit && has_all {
                 self.kind = Some(Kind::of(
                     target.name(),
                     if start.start.offset == 0 { &start.bytes } else { b"" },

@@ -27,6 +27,16 @@ impl<P> Pager<'_, P> {
         // A row that no page could hold is split here, rather than after a page left half empty.
         let alone = self.room.less(layout.size());
         let nothing_shown = kept == 0 && self.page.written.returned == 0;
+        if let Some(first) = self.held.first_mut().filter(|_| nothing_shown)
+            && let Some(bare) =
+                first.source.as_mut().and_then(|row| row.shed_headings(self.page, alone))
+        {
+            first.source.take_if(|_| bare.role == Role::Heading);
+            first.shown = bare;
+            let mut frame = frame.clone();
+            frame.notes.insert(0, "no room for a header; raise the cap to see it".into());
+            return self.finish_cut(&frame, describe);
+        }
         let oversize = self.held.get(kept).filter(|held| {
             held.source.is_some() && (nothing_shown || held.shown.bytes.len() > alone.bytes)
         });

@@ -110,6 +110,11 @@ impl<'p, P> Pager<'p, P> {
         self.seen
     }
 
+    /// Whether the last page showed the start of the row that comes next.
+    pub fn resumes_a_row(&self) -> bool {
+        self.skip > 0
+    }
+
     /// Counts rows that are not pushed.
     pub fn count(&mut self, rows: u64) {
         self.seen += rows;
@@ -136,7 +141,14 @@ impl<'p, P> Pager<'p, P> {
         }
         if !self.is_full() {
             let held = self.hold(row, place());
-            self.held_size += Room::of(&held.shown);
+            // The first row's headings may have to go, and then the page has room for more rows.
+            self.held_size += match row.role {
+                Role::Heading if self.held.is_empty() => Room::default(),
+                _ if self.held.is_empty() && !self.style.json => {
+                    Room::of(&held.shown).less(row.headings())
+                }
+                _ => Room::of(&held.shown),
+            };
             self.held.push(held);
         }
         self.seen += u64::from(row.role == Role::Result);
@@ -216,15 +228,21 @@ impl<'p, P> Pager<'p, P> {
         if self.page.settings.strict {
             let cap = self.page.cap();
             let message = format!(
-                "refused: --strict, and the result ({} rows) does not fit in {} bytes and {}; \
+                "refused: --strict, and the result ({}) does not fit in {} bytes and {}; \
                  --no-limit gives it all",
-                frame.total_text(),
+                frame.total_of("row"),
                 cap.bytes,
                 counted(cap.lines as u64, "line"),
             );
             return self.page.fail_with(Error::with_exit(Exit::REFUSED, message), frame);
         }
         self.finish_cut(&frame, &mut describe)
+    }
+
+    /// Whether the rows so far are fewer than `--expect` asks for.
+    pub fn falls_short(&self) -> bool {
+        let total = (self.earlier() + self.seen).max(self.start.as_ref().map_or(0, |at| at.total));
+        self.page.settings.expect.is_some_and(|expected| total < expected)
     }
 
     /// Whether [`Self::finish`] would show a whole result, so that nothing need be saved for later.

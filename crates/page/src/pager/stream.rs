@@ -19,7 +19,7 @@ impl<P> Pager<'_, P> {
         self.streamed.open = bytes.last().map_or(self.streamed.open, |&last| last != b'\n');
         if !self.page.settings.stat {
             self.flush();
-            if self.block.is_empty() && self.may_write() {
+            if self.block.is_empty() && !self.falls_short() {
                 self.page.write_rows(bytes, Body { size: Room::default(), ..self.streamed });
             } else {
                 self.block.extend_from_slice(bytes);
@@ -60,20 +60,15 @@ impl<P> Pager<'_, P> {
         }
     }
 
-    /// `--expect` keeps stdout empty until it is met.
-    fn may_write(&self) -> bool {
-        self.page.settings.expect.is_none_or(|expected| self.earlier() + self.seen >= expected)
-    }
-
     /// Writes the rows that are certain to be shown, for a reader who waits on a slow input.
     pub fn flush(&mut self) {
         let settings = &self.page.settings;
         if settings.stat {
             self.block.clear();
-        } else if self.unlimited && self.may_write() && !self.block.is_empty() {
+        } else if self.unlimited && !self.falls_short() && !self.block.is_empty() {
             self.page.write_rows(&self.block, Body { size: Room::default(), ..self.streamed });
             self.block.clear();
-        } else if !self.unlimited && !settings.json && !settings.strict && self.may_write() {
+        } else if !self.unlimited && !settings.json && !settings.strict && !self.falls_short() {
             self.release();
         }
     }
