@@ -33,6 +33,11 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
+/// What `seq` prints.
+pub fn numbers(range: std::ops::RangeInclusive<u32>) -> String {
+    range.map(|number| format!("{number}\n")).collect()
+}
+
 pub fn binaries() -> &'static Path {
     Path::new(env!("CARGO_BIN_EXE_bread")).parent().unwrap()
 }
@@ -41,7 +46,6 @@ pub struct Sandbox {
     top: TempDir,
 }
 
-#[derive(Debug)]
 pub struct Ran {
     pub bytes: Vec<u8>,
     pub out: String,
@@ -56,6 +60,13 @@ impl Sandbox {
             std::fs::create_dir(top.path().join(folder)).unwrap();
         }
         Self { top }
+    }
+
+    /// With the files `small`, of 3 numbered lines, and `big`, of 9,000.
+    pub fn with_numbers() -> Self {
+        let sandbox = Self::new();
+        sandbox.write("small", numbers(1..=3)).write("big", numbers(1..=9000));
+        sandbox
     }
 
     /// A path in the folder where commands run.
@@ -144,6 +155,12 @@ impl Sandbox {
             );
         }
         pages
+    }
+}
+
+impl std::fmt::Debug for Ran {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "exit {}, stdout {:?}, stderr {:?}", self.code, self.out, self.err)
     }
 }
 
