@@ -19,4 +19,4 @@ pub use listing::{Batch, Entry, Kind, Listing, Scope};
 pub use locate::Locator;
 pub use rules::Rule;
 pub use skipped::{Reason, Skipped};
-pub use walker::{Found, Order, Root, Visit, Walker};
+pub use walker::{Found, Order, Root, VERSION_CONTROL, Visit, Walker};

@@ -1,12 +1,14 @@
 //! Ignore files: which ones hold in a folder, and what they say of a name.
 //!
-//! The ignore crate does the matching. Compiling a file and asking it cost more than listing a
-//! folder, so a name is first compared with the plain text in each rule, and most get no further.
+//! The ignore crate does the matching. Compiling a rule and asking it cost more than listing a
+//! folder, so a name is first compared with the plain text in each rule, and a rule is compiled
+//! only once a name gets past that.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bounded_page::escape;
 use ignore::Match;
@@ -19,43 +21,54 @@ use crate::sieve::Sieve;
 #[derive(Clone, Debug)]
 pub struct Rule {
     file: Arc<RuleFile>,
-    line: u32,
+    index: usize,
 }
 
 impl Rule {
     pub fn same_as(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.file, &other.file) && self.line == other.line
+        Arc::ptr_eq(&self.file, &other.file) && self.index == other.index
     }
 }
 
 impl std::fmt::Display for Rule {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let text = self.file.text.lines().nth(self.line as usize).unwrap_or_default();
+        let Line { number, text, .. } = &self.file.lines[self.index];
         write!(
             f,
             "rule '{}' at {}:{}",
             escape::name(text.as_bytes()),
             escape::name(&self.file.path),
-            self.line + 1
+            number
         )
     }
+}
+
+#[derive(Debug)]
+struct Line {
+    number: usize,
+    text: String,
+    matcher: OnceLock<Arc<Gitignore>>,
 }
 
 #[derive(Debug)]
 pub(crate) struct RuleFile {
     /// As it is shown.
     path: Vec<u8>,
-    text: String,
-    /// Lines that do not hold, because they would hide a root that the user named.
-    lifted: Vec<u32>,
+    lines: Vec<Line>,
     sieve: Sieve,
-    matcher: OnceLock<Gitignore>,
 }
 
 impl RuleFile {
     pub fn new(path: Vec<u8>, bytes: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned();
-        Self { path, sieve: Sieve::of(&text), text, lifted: Vec::new(), matcher: OnceLock::new() }
+        let mut file = Self { path, lines: Vec::new(), sieve: Sieve::default() };
+        let text = String::from_utf8_lossy(bytes);
+        for (number, text) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+            if !text.is_empty() && !text.starts_with('#') {
+                file.sieve.add(text, file.lines.len());
+                file.lines.push(Line { number, text: text.into(), matcher: OnceLock::new() });
+            }
+        }
+        file
     }
 
     fn load(path: &Path) -> Option<Self> {
@@ -64,23 +77,28 @@ impl RuleFile {
         let shown = path.strip_prefix(here).unwrap_or(path);
         Some(Self::new(shown.as_os_str().as_bytes().to_vec(), &bytes))
     }
+}
 
-    fn matcher(&self) -> &Gitignore {
-        self.matcher.get_or_init(|| {
-            let mut builder = GitignoreBuilder::new(".");
-            builder.allow_unclosed_class(false);
-            for (number, line) in
-                (0u32..).zip(self.text.lines()).filter(|(number, _)| !self.lifted.contains(number))
-            {
-                // A glob remembers only where it is "from", so that carries its line. Like git, we
-                // pass over a line that is no glob.
-                if let Some(glob) = git::respell(line) {
-                    let _ = builder.add_line(Some(number.to_string().into()), &glob);
-                }
-            }
-            builder.build().unwrap_or_else(|_| Gitignore::empty())
-        })
+/// The matcher of one rule. The packages of a large repository repeat the same rules, so they share it.
+fn compile(rule: &str) -> Arc<Gitignore> {
+    const MOST_SHARED: usize = 1024;
+    static SHARED: Mutex<BTreeMap<String, Arc<Gitignore>>> = Mutex::new(BTreeMap::new());
+    let shared = || SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = shared().get(rule) {
+        return known.clone();
     }
+    let mut builder = GitignoreBuilder::new(".");
+    builder.allow_unclosed_class(false);
+    // Like git, we pass over a line that is no glob.
+    if let Some(glob) = git::respell(rule) {
+        let _ = builder.add_line(None, &glob);
+    }
+    let matcher = Arc::new(builder.build().unwrap_or_else(|_| Gitignore::empty()));
+    let mut shared = shared();
+    if shared.len() < MOST_SHARED {
+        shared.insert(rule.into(), matcher.clone());
+    }
+    matcher
 }
 
 /// An ignore file as it applies under one root.
@@ -91,19 +109,31 @@ struct Level {
     /// and for a file above the root by putting `above` there.
     cut: usize,
     above: Arc<[u8]>,
+    /// Rules that do not hold, because they would hide a root that the user named.
+    lifted: Vec<usize>,
 }
 
 impl Level {
-    /// `Some(None)` where the file lets the path back in.
-    fn verdict(&self, relative: &[u8], is_folder: bool) -> Option<Option<Rule>> {
-        match self.file.matcher().matched(Path::new(OsStr::from_bytes(relative)), is_folder) {
-            Match::None => None,
-            Match::Whitelist(_) => Some(None),
-            Match::Ignore(glob) => {
-                let line = glob.from().and_then(Path::to_str).and_then(|line| line.parse().ok());
-                Some(Some(Rule { file: self.file.clone(), line: line.unwrap_or(0) }))
+    /// What the last rule to match `name` says: `Some(None)` where it lets the path back in.
+    #[inline]
+    fn verdict(
+        &self,
+        name: &[u8],
+        relative: impl Fn() -> Vec<u8>,
+        is_folder: bool,
+    ) -> Option<Option<Rule>> {
+        let mut last = None;
+        self.file.sieve.sift(name, |index| {
+            if last.is_none_or(|(later, _)| index > later) && !self.lifted.contains(&index) {
+                let line = &self.file.lines[index];
+                let matcher = line.matcher.get_or_init(|| compile(&line.text));
+                match matcher.matched(Path::new(OsStr::from_bytes(&relative())), is_folder) {
+                    Match::None => {}
+                    found => last = Some((index, found.is_ignore())),
+                }
             }
-        }
+        });
+        last.map(|(index, ignores)| ignores.then(|| Rule { file: self.file.clone(), index }))
     }
 }
 
@@ -146,13 +176,11 @@ impl Rules {
         let deciding = levels.find_map(|level| {
             let path = &level.above[..memchr::memrchr_iter(b'/', &level.above).nth(up)?];
             let name = path.rsplit(|&byte| byte == b'/').next()?;
-            let verdict = level.file.sieve.may_match(name).then(|| level.verdict(path, true))??;
+            let verdict = level.verdict(name, || path.to_vec(), true)?;
             Some((level, verdict))
         });
         let Some((level, Some(rule))) = deciding else { return false };
-        let mut file = RuleFile::new(level.file.path.clone(), level.file.text.as_bytes());
-        file.lifted = [&level.file.lifted[..], &[rule.line]].concat();
-        level.file = Arc::new(file);
+        level.lifted.push(rule.index);
         true
     }
 
@@ -164,7 +192,8 @@ impl Rules {
         above: &[u8],
         load: impl Fn(&str) -> Option<RuleFile>,
     ) {
-        let level = |file| Level { file: Arc::new(file), cut, above: above.into() };
+        let level =
+            |file| Level { file: Arc::new(file), cut, above: above.into(), lifted: Vec::new() };
         if let Some(top) = repository {
             let files = git::exclude_files(top);
             self.git = Some(
@@ -179,9 +208,8 @@ impl Rules {
 
     /// The rule that ignores `name` in the folder shown as `prefix`, if one does.
     pub fn ignores(&self, prefix: &[u8], name: &[u8], is_folder: bool) -> Option<Rule> {
-        let levels = self.own.iter().rev().chain(self.git.iter().flatten().rev());
-        levels.filter(|level| level.file.sieve.may_match(name)).find_map(|level| {
-            level.verdict(&[&level.above, &prefix[level.cut..], name].concat(), is_folder)
+        self.own.iter().rev().chain(self.git.iter().flatten().rev()).find_map(|level| {
+            level.verdict(name, || [&level.above, &prefix[level.cut..], name].concat(), is_folder)
         })?
     }
 }

@@ -1,14 +1,14 @@
-//! A quick test that rules out most names before an ignore file is compiled or asked.
+//! A quick test that finds the few rules of an ignore file that might match a name.
 //!
-//! It may let through a name that no rule matches, but never holds back one that a rule does.
+//! It may offer a rule that does not match, but never holds back one that does.
 
-/// Plain text of which a name must have some, if any rule of a file is to match it.
+/// For each rule, by its index, plain text that a name must have for the rule to match it.
 #[derive(Debug, Default)]
 pub(crate) struct Sieve {
     /// Each with a set of the bytes that its clues end or start in.
     endings: (ByteSet, Vec<Clue>),
     beginnings: (ByteSet, Vec<Clue>),
-    insides: Vec<Vec<u8>>,
+    insides: Vec<(Vec<u8>, usize)>,
 }
 
 type ByteSet = [u64; 4];
@@ -20,6 +20,7 @@ struct Clue {
     mask: u16,
     text: Vec<u8>,
     whole: bool,
+    rule: usize,
 }
 
 fn edge(mut bytes: impl Iterator<Item = u8>) -> u16 {
@@ -27,31 +28,21 @@ fn edge(mut bytes: impl Iterator<Item = u8>) -> u16 {
 }
 
 impl Sieve {
-    pub fn of(text: &str) -> Self {
-        let mut sieve = Self::default();
-        for line in text.lines().filter(|line| !line.starts_with('#')) {
-            let pattern = line.strip_prefix('!').unwrap_or(line).trim_end_matches([' ', '/']);
-            let (folders, name) = pattern.rsplit_once('/').unwrap_or(("", pattern));
-            // A class may hold a slash, and then `name` is not all of the last component.
-            let torn = folders.contains('[') && name.contains(']');
-            if torn || pattern.contains('\\') {
-                sieve.insides.push(Vec::new());
-            } else if !name.is_empty() {
-                sieve.add(name.as_bytes());
-            }
-        }
-        sieve
-    }
-
-    fn add(&mut self, glob: &[u8]) {
-        let wild = |byte: &u8| b"*?[]".contains(byte);
+    pub fn add(&mut self, line: &str, rule: usize) {
+        let pattern = line.strip_prefix('!').unwrap_or(line).trim_end_matches([' ', '/']);
+        let (folders, name) = pattern.rsplit_once('/').unwrap_or(("", pattern));
+        // A class may hold a slash, and then `name` is not all of the last component.
+        let torn = folders.contains('[') && name.contains(']');
+        let glob = if torn { b"*" } else { name.as_bytes() };
+        // Whatever a backslash escapes, the text on both sides of it is still needed.
+        let wild = |byte: &u8| b"*?[]\\".contains(byte);
         let (first, last) = (glob.iter().position(wild), glob.iter().rposition(wild));
         let start = &glob[..first.unwrap_or(glob.len())];
         let end = &glob[last.map_or(0, |at| at + 1)..];
         let keep = |(set, clues): &mut (ByteSet, Vec<Clue>), text: &[u8], edge: u16| {
             set[usize::from(edge as u8 >> 6)] |= 1 << (edge & 63);
             let mask = if text.len() > 1 { 0xffff } else { 0xff };
-            clues.push(Clue { edge, mask, text: text.to_vec(), whole: first.is_none() });
+            clues.push(Clue { edge, mask, text: text.to_vec(), whole: first.is_none(), rule });
         };
         if !end.is_empty() && end.len() >= start.len() {
             keep(&mut self.endings, end, edge(end.iter().rev().copied()));
@@ -60,28 +51,32 @@ impl Sieve {
         } else {
             let before_class = glob.split(|&byte| byte == b'[').next().unwrap_or_default();
             let longest = before_class.split(wild).max_by_key(|run| run.len());
-            self.insides.push(longest.unwrap_or_default().to_vec());
+            self.insides.push((longest.unwrap_or_default().to_vec(), rule));
         }
     }
 
-    pub fn may_match(&self, name: &[u8]) -> bool {
-        let any =
+    /// Gives `offer` each rule that might match `name`, in no special order.
+    #[inline]
+    pub fn sift(&self, name: &[u8], mut offer: impl FnMut(usize)) {
+        let mut by_edge =
             |(set, clues): &(ByteSet, Vec<Clue>), edge: u16, has: fn(&[u8], &[u8]) -> bool| {
-                set[usize::from(edge as u8 >> 6)] >> (edge & 63) & 1 == 1
-                    && clues.iter().any(|clue| {
+                if set[usize::from(edge as u8 >> 6)] >> (edge & 63) & 1 == 1 {
+                    let fits = |clue: &&Clue| {
                         edge & clue.mask == clue.edge
-                            && has(name, &clue.text)
                             && (!clue.whole || name.len() == clue.text.len())
-                    })
+                            && has(name, &clue.text)
+                    };
+                    clues.iter().filter(fits).for_each(|clue| offer(clue.rule));
+                }
             };
-        let inside = |text: &Vec<u8>| match text.first() {
-            Some(first) => (0..name.len()).any(|at| {
-                name[at] == *first && name.len() - at >= text.len() && name[at..].starts_with(text)
-            }),
-            None => true,
-        };
-        any(&self.endings, edge(name.iter().rev().copied()), <[u8]>::ends_with)
-            || any(&self.beginnings, edge(name.iter().copied()), <[u8]>::starts_with)
-            || self.insides.iter().any(inside)
+        by_edge(&self.endings, edge(name.iter().rev().copied()), <[u8]>::ends_with);
+        by_edge(&self.beginnings, edge(name.iter().copied()), <[u8]>::starts_with);
+        for (text, rule) in &self.insides {
+            let (first, last) = (text.first(), text.last());
+            let holds = |part: &[u8]| part.first() == first && part.last() == last && part == text;
+            if text.is_empty() || name.windows(text.len()).any(holds) {
+                offer(*rule);
+            }
+        }
     }
 }

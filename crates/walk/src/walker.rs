@@ -16,7 +16,8 @@ use crate::filter::Filter;
 use crate::listing::{self, Batch, Entry, Kind, Listing, Scope};
 use crate::rules::{REPOSITORY_MARKS, RuleFile, Rules};
 
-const VERSION_CONTROL: [&[u8]; 5] = [b".git", b".hg", b".svn", b".jj", b".bzr"];
+/// The folders in which version control keeps its own data.
+pub const VERSION_CONTROL: [&[u8]; 5] = [b".git", b".hg", b".svn", b".jj", b".bzr"];
 /// Each level may hold a folder open, so from here on the usual limit on open files is too low.
 const DEEP: usize = 100;
 
