@@ -130,6 +130,17 @@ impl Words {
         let wanted = String::from_utf8_lossy(name);
         let advice = match &bounded_view::nearest(&wanted, shown.filter_map(Arg::get_long), 1)[..] {
             _ if wanted == "h" => format!("see {} --help", T::NAME),
+            // One letter is near nothing, except itself in the other case.
+            _ if wanted.len() == 1 => {
+                let mut letters = definition
+                    .get_arguments()
+                    .filter(|arg| !arg.is_hide_set())
+                    .filter_map(Arg::get_short);
+                let twin = letters.find(|letter| wanted.eq_ignore_ascii_case(&letter.to_string()));
+                let twin =
+                    twin.map_or(String::new(), |letter| format!("the nearest is -{letter}; "));
+                format!("{twin}see {} --help, or {}", T::NAME, T::DASH_TIP)
+            }
             [nearest] => format!("the nearest is --{nearest}; {}", T::DASH_TIP),
             _ => T::DASH_TIP.to_owned(),
         };

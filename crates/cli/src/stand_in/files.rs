@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-/// The entries that our walker never enters.
-const VERSION_CONTROL: [&str; 5] = [".git", ".hg", ".svn", ".jj", ".bzr"];
+use bounded_walk::VERSION_CONTROL;
+
 const START_BYTES: u64 = 8000;
 
 pub(super) fn roots(operands: &[OsString]) -> Vec<&Path> {
@@ -62,7 +62,7 @@ pub(super) fn whole_tree(root: &Path, skipped: &[&OsStr], passes: &dyn Fn(&Path)
             let (name, path) = (entry.file_name(), entry.path());
             match entry.file_type() {
                 Ok(kind) if kind.is_dir() && skipped.contains(&&*name) => true,
-                _ if VERSION_CONTROL.iter().any(|&internal| name == internal) => false,
+                _ if VERSION_CONTROL.contains(&name.as_encoded_bytes()) => false,
                 Ok(kind) if kind.is_dir() => whole_tree(&path, skipped, passes),
                 Ok(kind) => !kind.is_file() || !is_ordinary(&path) || passes(&path),
                 Err(_) => false,
