@@ -107,9 +107,18 @@ impl Scanner {
             counted: (0, 0),
             last_start: 0,
         };
-        if wanted.most > 0 {
+        let only_counts = wanted.rows == 0
+            && wanted.most == u64::MAX
+            && !wanted.parts
+            && wanted.definitions.is_none()
+            && !self.searcher.invert_match();
+        if let Some((count, last)) = only_counts.then(|| self.pattern.count_lines(block)).flatten()
+        {
+            (collector.hits.selected, collector.hits.rows, collector.last_start) =
+                (count, count, last);
+        } else if wanted.most > 0 {
             // Searching a slice fails only if the sink does, and this one does not.
-            let _ = self.searcher.search_slice(self.pattern.matcher(), block, &mut collector);
+            let _ = self.searcher.search_slice(&self.pattern, block, &mut collector);
         }
         collector.keep_context(block.len(), if edges { wanted.context.before } else { 0 });
         if wanted.among_others {

@@ -82,6 +82,17 @@ impl Language {
         matches!(self, Self::C | Self::Cpp)
     }
 
+    /// Whether `word` cannot be a name, so that its many lines need no look for a definition.
+    pub fn reserves(self, word: &[u8]) -> bool {
+        match word {
+            b"if" | b"else" | b"return" => true,
+            b"break" | b"case" | b"char" | b"const" | b"enum" | b"for" | b"goto" | b"int"
+            | b"long" | b"sizeof" | b"static" | b"struct" | b"union" | b"unsigned" | b"void"
+            | b"while" => self.is_c(),
+            _ => false,
+        }
+    }
+
     /// JavaScript and TypeScript are read alike, because `.js` files carry type annotations too.
     pub(crate) fn is_script(self) -> bool {
         matches!(self, Self::JavaScript | Self::TypeScript)

@@ -5,6 +5,7 @@
 
 mod guess;
 mod perl;
+mod shortcut;
 mod tokens;
 mod translate;
 
@@ -15,6 +16,7 @@ use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use regex_automata::{Anchored, Input, MatchKind, meta};
 
+use shortcut::Shortcut;
 use translate::LINE_END;
 pub use translate::translate;
 
@@ -50,6 +52,7 @@ pub struct Options {
 #[derive(Clone, Debug)]
 pub struct Pattern {
     matcher: RegexMatcher,
+    shortcut: Option<Shortcut>,
     longest: Option<meta::Regex>,
     /// `$` matches a CR that ends the line, which is no part of the match that is shown.
     takes_cr: bool,
@@ -117,16 +120,16 @@ impl Pattern {
                 .build(&format!("(?:(?:{})){end}", spelled.join(")|(?:")))
                 .ok()
         });
-        Ok(Self { matcher, longest: longest.flatten(), takes_cr })
+        let shortcut = match &spelled[..] {
+            [only] if !ignore_case => Shortcut::of(only, options.word || options.whole_line),
+            _ => None,
+        };
+        Ok(Self { matcher, shortcut, longest: longest.flatten(), takes_cr })
     }
 
     /// The pattern of a `--match` or `--until` flag.
     pub fn of_flag(pattern: &[u8]) -> Result<Self> {
         Self::new(&[pattern], Options::default())
-    }
-
-    pub fn matcher(&self) -> &RegexMatcher {
-        &self.matcher
     }
 
     pub fn is_match(&self, text: &[u8]) -> bool {

@@ -170,7 +170,10 @@ impl Search<'_> {
     fn wanted_of(&self, path: &[u8], among_others: bool) -> Wanted<'_> {
         Wanted {
             rows: if self.showing.load(Ordering::Relaxed) { self.wanted.rows } else { 0 },
-            definitions: self.name.and_then(|name| Some((Language::of_path(path)?, name))),
+            definitions: self
+                .name
+                .and_then(|name| Some((Language::of_path(path)?, name)))
+                .filter(|(language, name)| !language.reserves(name)),
             among_others,
             ..self.wanted
         }
