@@ -89,10 +89,10 @@ fn an_exploding_regex_is_answered_or_refused() {
 
 #[test]
 fn a_file_may_shrink_or_grow_while_it_is_read() {
-    for (length, code) in [(10, 2), (9_000_000, 0)] {
+    for (length, code) in [(10, 2), (30_000_000, 0)] {
         for view in [&["--raw"][..], &["-n"], &["--match", "."]] {
             let sandbox = Sandbox::new();
-            sandbox.sh("seq 300000 >f");
+            sandbox.sh("seq 3000000 >f");
             let mut command = sandbox.command("bread");
             command
                 .args(["--no-limit", "f"])
@@ -100,7 +100,7 @@ fn a_file_may_shrink_or_grow_while_it_is_read() {
                 .stdout(Stdio::piped())
                 .stderr(Stdio::piped());
             let mut child = command.spawn().unwrap();
-            // The pipe is far smaller than the file, so bread is still in the middle of it.
+            // The file is larger than the pipe and what is read ahead, so bread is still in the middle of it.
             let mut out = BufReader::new(child.stdout.take().unwrap());
             out.fill_buf().unwrap();
             File::options().write(true).open(sandbox.path("f")).unwrap().set_len(length).unwrap();
@@ -108,7 +108,7 @@ fn a_file_may_shrink_or_grow_while_it_is_read() {
             out.read_to_string(&mut text).unwrap();
             let ran = Ran::from(child.wait_with_output().unwrap());
             assert_eq!(ran.exits(code).err.contains("shrank"), code == 2);
-            assert_eq!(text.ends_with("300000\n"), code == 0);
+            assert_eq!(text.ends_with("3000000\n"), code == 0);
         }
     }
 }

@@ -9,6 +9,7 @@ mod kind;
 mod lines;
 mod seek;
 mod sources;
+mod stream;
 mod stretch;
 mod target;
 mod view_rows;

@@ -32,6 +32,7 @@ impl<'a> Dress<'a> {
             newlines: start.newlines,
             mid_line: start.mid_line,
             gathered: Vec::new(),
+            longest_json_row: 64 << 20,
         }
     }
 }

@@ -128,6 +128,9 @@ impl<'a> Viewer<'a> {
             seek::read_some(&mut text, Goal::END, SAMPLE, &mut start)
         };
         let kind = view.kind.unwrap_or_else(|| Kind::of(target.name(), &start));
+        if start.contains(&b'\r') && !start.contains(&b'\n') && kind == Kind::Log {
+            rows.note("its lines end in CR alone, so it reads as one line; pipe it through tr '\\r' '\\n'".into());
+        }
         let starts_like_json = matches!(start.trim_ascii_start().first(), Some(b'{' | b'['));
         let input = &mut io::Cursor::new(start).chain(seek::Failing(sampled.err())).chain(text);
 

@@ -3,6 +3,7 @@
 //! A path becomes a [`Handle`], which a [`Decoding`] turns into an [`Input`]: either a [`Region`]
 //! of a file, which threads can read anywhere at once, or a stream. [`Text`] moves through either.
 
+mod chunks;
 mod decode;
 mod open;
 mod region;

@@ -95,6 +95,10 @@ impl Text {
         self.at
     }
 
+    pub fn deadline(&self) -> Deadline {
+        self.deadline
+    }
+
     pub fn region(&self) -> Option<&Region> {
         match &self.body {
             Body::Region(region) => Some(region),

@@ -25,7 +25,7 @@ pub use cursor::{Cursor, Hints, fingerprint};
 pub use deadline::Deadline;
 pub use error::{Error, Exit, Result, cause};
 pub use frame::{Frame, Next, counted};
-pub use lines::TextRows;
+pub use lines::{Bulk, TextRows};
 pub use page::{Color, Page, Settings};
 pub use pager::{Cut, Pager};
 pub use room::Room;

@@ -1,13 +1,36 @@
 //! Rows for the lines of a text, as `cat` shows them.
 
+use std::ops::Range;
+
 use crate::escape;
 use crate::pager::Pager;
-use crate::row::{End, Field, Row};
+use crate::row::{End, Field, Row, Style};
 
-/// Without a cap, a line is gathered up to these sizes before it goes out in pieces. In text the
-/// pieces do not show; in JSON each is a row.
-const LONGEST_GATHERED_TEXT: usize = 256 << 10;
-const LONGEST_GATHERED_JSON: usize = 64 << 20;
+/// Without a cap, a line is gathered up to this size before it goes out in pieces.
+const LONGEST_GATHERED: usize = 1 << 20;
+
+/// The whole lines in a stretch, looked over. Any thread can do that, ahead of the one that writes.
+#[derive(Clone, Debug)]
+pub struct Bulk {
+    /// From after the first newline to after the last.
+    lines: Range<usize>,
+    /// How many they are, if they can be written as they are.
+    verbatim: Option<u64>,
+}
+
+impl Bulk {
+    pub fn of(bytes: &[u8], style: Style) -> Self {
+        let [first, last] =
+            [memchr::memchr, memchr::memrchr].map(|find| find(b'\n', bytes).map_or(0, |at| at + 1));
+        let lines = &bytes[first..last];
+        // A few lines are better gathered with others than written by themselves.
+        let verbatim = lines.len() > 1024 && style.leaves_alone(lines);
+        Self {
+            lines: first..last,
+            verbatim: verbatim.then(|| bytecount::count(lines, b'\n') as u64),
+        }
+    }
+}
 
 /// Turns consecutive stretches of one text into rows.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +46,8 @@ pub struct TextRows<'a> {
     pub mid_line: bool,
     /// The unfinished line of a stream.
     pub gathered: Vec<u8>,
+    /// In JSON each piece of a line is a row, so a line of up to this size is gathered whole.
+    pub longest_json_row: usize,
 }
 
 impl TextRows<'_> {
@@ -61,18 +86,26 @@ impl TextRows<'_> {
 
     /// Without a cap: streams the next stretch, which may be cut anywhere.
     pub fn stream<P: Default>(&mut self, pager: &mut Pager<'_, P>, bytes: &[u8]) {
-        let whole = memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1);
-        let first = memchr::memchr(b'\n', bytes)
-            .filter(|_| !self.gathered.is_empty())
-            .map_or(0, |at| at + 1);
-        if first > 0 {
-            self.gathered.extend_from_slice(&bytes[..first]);
+        self.stream_bulk(pager, bytes, Bulk::of(bytes, pager.style()));
+    }
+
+    /// The same for a stretch that has been looked over already.
+    pub fn stream_bulk<P: Default>(&mut self, pager: &mut Pager<'_, P>, bytes: &[u8], bulk: Bulk) {
+        let Bulk { lines, verbatim } = bulk;
+        if lines.start > 0 {
+            self.gathered.extend_from_slice(&bytes[..lines.start]);
             self.pass_on_gathered(pager, self.gathered.len(), End::Newline);
         }
-        self.pass_on(pager, &bytes[first..whole], End::Newline);
-        self.gathered.extend_from_slice(&bytes[whole..]);
+        match verbatim.filter(|_| !self.numbered) {
+            Some(count) => {
+                self.newlines += count;
+                pager.push_verbatim(&bytes[lines.clone()], count);
+            }
+            None => self.pass_on(pager, &bytes[lines.clone()], End::Newline),
+        }
+        self.gathered.extend_from_slice(&bytes[lines.end..]);
         let longest =
-            if pager.style().json { LONGEST_GATHERED_JSON } else { LONGEST_GATHERED_TEXT };
+            LONGEST_GATHERED.max(if pager.style().json { self.longest_json_row } else { 0 });
         if self.gathered.len() > longest {
             // What is kept back may be half a character, or the CR of a CRLF.
             self.pass_on_gathered(
@@ -95,13 +128,6 @@ impl TextRows<'_> {
     }
 
     fn pass_on<P: Default>(&mut self, pager: &mut Pager<'_, P>, bytes: &[u8], last: End) {
-        let in_bulk =
-            bytes.len() > 1024 && last == End::Newline && !self.numbered && self.above.is_empty();
-        if in_bulk && pager.style().leaves_alone(bytes) {
-            let lines = bytecount::count(bytes, b'\n') as u64;
-            (self.newlines, self.mid_line) = (self.newlines + lines, false);
-            return pager.push_verbatim(bytes, lines);
-        }
         self.each(bytes, last, |row, _| {
             pager.push(row, P::default);
             true

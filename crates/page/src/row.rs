@@ -289,8 +289,11 @@ impl Style {
         if self.json || self.data {
             return !self.json;
         }
+        // Tab and newline are 9 and 10; adding 1 takes DEL and all above it below zero.
         let printable = |block: &[u8]| {
-            escape::none_of(block, |byte| escape::unprintable(byte) & (byte != b'\n'))
+            escape::none_of(block, |byte| {
+                ((byte.wrapping_add(1) as i8) < 0x21) & (byte.wrapping_sub(9) > 1)
+            })
         };
         let no_controls = || {
             let control = |byte: u8| escape::unprintable(byte) & (byte < 0x80);

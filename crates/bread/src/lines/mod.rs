@@ -289,16 +289,7 @@ impl<'a> Reader<'a> {
     fn stream(&mut self, pager: &mut Pager<'_, Place>, index: usize, opened: &mut Opened) {
         let (start, goal) = (opened.text.at(), self.sources.targets[index].span.end());
         let mut rows = self.dress.rows(index, start, std::mem::replace(&mut self.after_rows, true));
-        let outcome = loop {
-            match opened.text.next(goal) {
-                Ok(bytes) if !bytes.is_empty() && !pager.is_full() => rows.stream(pager, bytes),
-                done => break done.map(drop),
-            }
-            if opened.piped {
-                pager.flush();
-            }
-        };
-        rows.end_stream(pager);
+        let outcome = crate::stream::all(&mut opened.text, goal, &mut rows, pager);
         with_bare_header(&rows, |row| pager.push(row, Place::default));
         self.end = opened.text.at();
         if self.check(index, outcome) && !pager.is_full() {
