@@ -6,6 +6,7 @@
 
 mod args;
 mod child;
+mod digester;
 mod front;
 mod keeper;
 mod matches;

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use bounded_evidence::{Digest, Evidence, Focus, Piece};
+use bounded_evidence::{Evidence, Focus, Piece};
 use bounded_page::{End, Exit, Frame, Rendered, Room, Style, counted, escape};
 
 use crate::matches::Matched;
@@ -76,7 +76,7 @@ impl<'a> Report<'a> {
         let page = self.seen.pager.page();
         let (style, command) = (page.style(), page.command().clone());
         let size = format!("{}, {}", counted(self.lines, "line"), counted(self.bytes, "byte"));
-        let evidence = std::mem::replace(&mut self.seen.digest, Digest::new(1)).finish();
+        let evidence = std::mem::take(&mut self.seen.digest).finish();
         let Seen { mut pager, asked, matches, .. } = self.seen;
         let page = pager.page();
         let match_count = matches.count;

@@ -1,12 +1,12 @@
 //! Reads a command's output as it comes, in fixed memory, for all that a report may need.
 
-use bounded_evidence::Digest;
 use bounded_input::Position;
 use bounded_page::{Pager, TextRows};
 use bounded_pattern::Pattern;
 use bounded_store::Record;
 use bounded_terminal::Plain;
 
+use crate::digester::Digester;
 use crate::matches::{Matched, Matches};
 
 /// Without a cap, `--tail` shows output as it is only up to this size.
@@ -33,7 +33,7 @@ pub(crate) struct Watch<'a> {
 pub(crate) struct Seen<'a> {
     pub pager: Pager<'a, ()>,
     pub asked: &'a Asked,
-    pub digest: Digest,
+    pub digest: Digester,
     /// All of it, as long as it may be shown whole.
     pub whole: Option<Vec<u8>>,
     most_whole: usize,
@@ -50,7 +50,7 @@ impl<'a> Watch<'a> {
         let seen = Seen {
             pager,
             asked,
-            digest: Digest::new(from.newlines + 1),
+            digest: Digester::new(from.newlines + 1),
             whole: asked.pattern.is_none().then(Vec::new),
             most_whole: if lists_tail { MOST_KEPT_FOR_TAIL } else { cap },
             rows: TextRows { newlines: from.newlines, ..TextRows::default() },
