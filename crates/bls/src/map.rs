@@ -186,6 +186,8 @@ impl Map<'_> {
 
     /// What is left of `room` after all that is under `node`, if it fits.
     fn left_after_whole(&mut self, node: &Node, mut room: Room) -> Option<Room> {
+        // A folder that was pruned is large.
+        (node.rows.len() + node.named.len() + node.children.len() == node.entries).then_some(())?;
         let children = (0..node.children.len()).map(Slot::Child);
         for slot in (0..node.rows.len()).map(Slot::Row).chain(children) {
             room.take(Room::of(&self.row(node, slot, None))).then_some(())?;

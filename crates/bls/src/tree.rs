@@ -7,8 +7,8 @@ use bounded_walk::{Kind, Listing};
 
 use crate::census::Census;
 
-/// Once the folders under one hold this many entries, what no map would show is dropped.
-const MOST_HELD: usize = 150_000;
+/// A folder whose share of a pruning is below this stays folded on any map.
+const LEAST_SHARE: usize = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct Node {
@@ -40,15 +40,20 @@ impl Node {
         }
     }
 
-    /// Keeps about `budget` folders under this one, shared evenly, the heaviest first.
-    fn prune(&mut self, budget: usize) {
+    /// Drops what no map would show: it keeps about `budget` entries under this folder. Light
+    /// subfolders stay whole, and the others share the rest evenly.
+    fn prune(&mut self, mut budget: usize) {
         self.children.sort_by_key(|child| Reverse(child.census.files));
         self.children.truncate(budget);
-        let share = budget.checked_div(self.children.len()).unwrap_or(0).saturating_sub(1);
-        for child in &mut self.children {
-            child.prune(share);
-            if share == 0 {
-                (child.listing, child.rows) = (None, Vec::new());
+        budget -= self.children.len();
+        for (heavier, child) in self.children.iter_mut().enumerate().rev() {
+            let (share, size) =
+                (budget / (heavier + 1), (child.census.files + child.census.folders) as usize);
+            budget -= share.min(size);
+            if size > share && share < LEAST_SHARE {
+                (child.listing, child.rows, child.children) = (None, Vec::new(), Vec::new());
+            } else if size > share {
+                child.prune(share);
             }
         }
         self.held = 0;
@@ -58,7 +63,7 @@ impl Node {
 /// The folders that the walk is in, under a top that holds the roots.
 pub(crate) struct Tree {
     open: Vec<Node>,
-    /// Folders kept by a pruning: several times what the page has lines for.
+    /// Entries kept by a pruning: several times what the page has lines for.
     budget: usize,
     /// With a filter, a folder with nothing that passed it is not on the map.
     drops_empty: bool,
@@ -66,7 +71,7 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub fn new(lines: usize, drops_empty: bool) -> Self {
-        Self { open: vec![Node::default()], budget: lines.saturating_mul(8), drops_empty }
+        Self { open: vec![Node::default()], budget: lines.saturating_mul(4), drops_empty }
     }
 
     /// The innermost folder that holds `path`, after closing those that do not.
@@ -97,7 +102,7 @@ impl Tree {
         parent.held +=
             4 + node.held + node.listing.as_ref().map_or(0, |listing| listing.entries.len());
         parent.children.push(node);
-        if parent.held > MOST_HELD {
+        if parent.held > self.budget {
             parent.prune(self.budget);
         }
     }

@@ -176,8 +176,8 @@ pub(crate) fn open_in(
 
 /// The entries of `folder`, sorted by the bytes of their names.
 pub(crate) fn read(folder: &OwnedFd, follow: bool) -> io::Result<(Vec<Entry>, Names)> {
-    let mut entries = Vec::with_capacity(32);
-    let mut names = Names(Vec::with_capacity(512));
+    let mut entries = Vec::with_capacity(16);
+    let mut names = Names(Vec::with_capacity(256));
     each_entry(folder, |name, mut kind| {
         let bytes = name.to_bytes();
         if matches!(bytes, b"." | b"..") {

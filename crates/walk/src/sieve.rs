@@ -5,13 +5,33 @@
 /// For each rule, by its index, plain text that a name must have for the rule to match it.
 #[derive(Debug, Default)]
 pub(crate) struct Sieve {
-    /// Each with a set of the bytes that its clues end or start in.
-    endings: (ByteSet, Vec<Clue>),
-    beginnings: (ByteSet, Vec<Clue>),
-    insides: Vec<(Vec<u8>, usize)>,
+    /// Each with the set of its clues' edges.
+    endings: (EdgeSet, Vec<Clue>),
+    beginnings: (EdgeSet, Vec<Clue>),
+    /// Each with its [`pairs`].
+    insides: Vec<(Vec<u8>, u64, usize)>,
 }
 
-type ByteSet = [u64; 4];
+/// A set of edges that may also hold a few others.
+#[derive(Debug, Default)]
+struct EdgeSet([u64; 16]);
+
+impl EdgeSet {
+    fn slot(edge: u16) -> (usize, u64) {
+        let hash = edge.wrapping_mul(40503) >> 6;
+        (usize::from(hash >> 6), 1 << (hash & 63))
+    }
+
+    fn add(&mut self, edge: u16) {
+        let (word, bit) = Self::slot(edge);
+        self.0[word] |= bit;
+    }
+
+    fn has(&self, edge: u16) -> bool {
+        let (word, bit) = Self::slot(edge);
+        self.0[word] & bit != 0
+    }
+}
 
 #[derive(Debug)]
 struct Clue {
@@ -39,8 +59,8 @@ impl Sieve {
         let (first, last) = (glob.iter().position(wild), glob.iter().rposition(wild));
         let start = &glob[..first.unwrap_or(glob.len())];
         let end = &glob[last.map_or(0, |at| at + 1)..];
-        let keep = |(set, clues): &mut (ByteSet, Vec<Clue>), text: &[u8], edge: u16| {
-            set[usize::from(edge as u8 >> 6)] |= 1 << (edge & 63);
+        let keep = |(set, clues): &mut (EdgeSet, Vec<Clue>), text: &[u8], edge: u16| {
+            set.add(edge);
             let mask = if text.len() > 1 { 0xffff } else { 0xff };
             clues.push(Clue { edge, mask, text: text.to_vec(), whole: first.is_none(), rule });
         };
@@ -51,7 +71,8 @@ impl Sieve {
         } else {
             let before_class = glob.split(|&byte| byte == b'[').next().unwrap_or_default();
             let longest = before_class.split(wild).max_by_key(|run| run.len());
-            self.insides.push((longest.unwrap_or_default().to_vec(), rule));
+            let text = longest.unwrap_or_default();
+            self.insides.push((text.to_vec(), pairs(text), rule));
         }
     }
 
@@ -59,8 +80,8 @@ impl Sieve {
     #[inline]
     pub fn sift(&self, name: &[u8], mut offer: impl FnMut(usize)) {
         let mut by_edge =
-            |(set, clues): &(ByteSet, Vec<Clue>), edge: u16, has: fn(&[u8], &[u8]) -> bool| {
-                if set[usize::from(edge as u8 >> 6)] >> (edge & 63) & 1 == 1 {
+            |(set, clues): &(EdgeSet, Vec<Clue>), edge: u16, has: fn(&[u8], &[u8]) -> bool| {
+                if set.has(edge) || set.has(edge & 0xff) {
                     let fits = |clue: &&Clue| {
                         edge & clue.mask == clue.edge
                             && (!clue.whole || name.len() == clue.text.len())
@@ -71,12 +92,19 @@ impl Sieve {
             };
         by_edge(&self.endings, edge(name.iter().rev().copied()), <[u8]>::ends_with);
         by_edge(&self.beginnings, edge(name.iter().copied()), <[u8]>::starts_with);
-        for (text, rule) in &self.insides {
-            let (first, last) = (text.first(), text.last());
-            let holds = |part: &[u8]| part.first() == first && part.last() == last && part == text;
-            if text.is_empty() || name.windows(text.len()).any(holds) {
+        let has = if self.insides.is_empty() { 0 } else { pairs(name) };
+        for (text, _, rule) in self.insides.iter().filter(|(_, needs, _)| needs & !has == 0) {
+            if text.is_empty()
+                || name.windows(text.len()).any(|part| part[0] == text[0] && part == text)
+            {
                 offer(*rule);
             }
         }
     }
+}
+
+/// A bit for each pair of neighbouring bytes. A name holds a text only if it has all its bits.
+fn pairs(text: &[u8]) -> u64 {
+    text.windows(2)
+        .fold(0, |bits, pair| bits | 1 << (pair[0].wrapping_mul(13).wrapping_add(pair[1]) & 63))
 }
