@@ -88,6 +88,7 @@ def main() -> list[Job]:
             "cmd | tee log | tail",
             total_is("wc -l 200MB.log"),
             target=1,
+            rounds=21,
         ),
         Job("bread, small file", f"bread {TINY}", f"cat {TINY}", "cat", same, target=0.67),
         Job("brun echo x", "brun echo x", "timeout 5 echo x", "timeout 5 echo x", shows("x\n[exit 0]\n"), target=0.67),
@@ -131,6 +132,7 @@ def wide() -> list[Job]:
             f"{command} | tee tee.log | tail",
             "cmd | tee log | tail",
             total_is(f"wc -l {log}"),
+            rounds=11,
         )
 
     blocked = """jq -c 'select(.state == "blocked") | {id, owner}' 20MB.jsonl"""
@@ -162,7 +164,7 @@ def wide() -> list[Job]:
             "rg -n",
             lambda job: b"no match in" in output(job.ours, STDOUT),
         ),
-        search("in a folder of 200,000 files", "'9 of kelp'", "flat"),
+        search("in a folder of 200,000 files", "'8 of kelp'", "flat"),
         search("under 3,000 ignore files", "kelp", "ignoring"),
         log_search("-i, 1 GiB log", "-i 'timed out' 1GiB.log"),
         log_search("-v, 1 GiB log", "-v INFO 1GiB.log"),

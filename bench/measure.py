@@ -11,9 +11,10 @@ import time
 from collections.abc import Callable
 from contextlib import chdir
 from dataclasses import dataclass
+from pathlib import Path
 
 Check = Callable[["Job"], bool]
-LEAST_ROUNDS, MOST_ROUNDS, SECONDS_A_JOB = 5, 1000, 3.0
+LEAST_ROUNDS, MOST_ROUNDS, SECONDS_A_JOB = 5, 1000, 1.5
 
 
 class WrongAnswer(Exception):
@@ -46,6 +47,9 @@ def output(line: str, errors: int = subprocess.DEVNULL) -> bytes:
 def seconds(line: str) -> float:
     """The wall time of one run, with its output thrown away, which favours whoever prints more."""
     words = argv(line)
+    # Neither side is charged for deleting the log of an earlier run.
+    for log in [*Path(os.environ["BOUNDED_STATE_DIR"]).glob("*"), Path("tee.log")]:
+        log.unlink(missing_ok=True)
     null = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in range(3)]
     environment = dict(os.environ)
     start = time.perf_counter()
