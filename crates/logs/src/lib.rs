@@ -9,6 +9,6 @@ mod time;
 mod words;
 
 pub use entries::entries;
-pub use shape::shape;
+pub use shape::{Shapes, shape};
 pub use summary::summarize;
 pub use time::Window;

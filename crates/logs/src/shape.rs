@@ -36,9 +36,59 @@ pub fn shape(line: &[u8]) -> u64 {
     hash
 }
 
+/// Remembers shapes, for a flood of lines that differ from earlier ones only in their digits.
+#[derive(Default)]
+pub struct Shapes {
+    /// Pairs of a line's key and its shape, each in the slot that its key picks.
+    known: Vec<(u64, u64)>,
+}
+
+impl Shapes {
+    const SLOT_BITS: u32 = 16;
+
+    /// The same as [`shape`].
+    pub fn of(&mut self, line: &[u8]) -> u64 {
+        // Which digit it is matters only in a status code, and those come after a quote.
+        if memchr::memchr(b'"', line).is_some() {
+            return shape(line);
+        }
+        let (words, rest) = line.as_chunks::<8>();
+        let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let words = words.iter().map(|word| u64::from_le_bytes(*word)).chain([last]);
+        let key = words.fold(mix(0, line.len() as u64 + 1), |key, word| mix(key, with_zeros(word)));
+        self.known.resize(1 << Self::SLOT_BITS, (0, 0));
+        let slot = &mut self.known[(key >> (u64::BITS - Self::SLOT_BITS)) as usize];
+        if slot.0 != key {
+            *slot = (key, shape(line));
+        }
+        slot.1
+    }
+}
+
+/// Eight bytes with each digit turned into `0`.
+fn with_zeros(word: u64) -> u64 {
+    const EACH: u64 = u64::MAX / 255;
+    let from_zero = word ^ (EACH * 0x30);
+    // Adding 118 sets the top bit of any byte that is 10 or more.
+    let digits = !(((from_zero & (EACH * 0x7f)) + EACH * 118) | from_zero) & (EACH * 0x80);
+    word & !((digits >> 7) * 0x0f)
+}
+
 #[cfg(test)]
 mod tests {
-    use super::shape;
+    use super::{Shapes, shape};
+
+    #[test]
+    fn a_remembered_shape_is_the_shape() {
+        let mut shapes = Shapes::default();
+        for byte in 0..=255u8 {
+            for before in ["error: node", "error 1", "\"GET / HTTP/1.1\" ", "\"level\":", "\x1b[3"]
+            {
+                let line = [before.as_bytes(), &[byte], b"0 left"].concat();
+                assert_eq!(shapes.of(&line), shape(&line), "{}", line.escape_ascii());
+            }
+        }
+    }
 
     #[test]
     fn variable_parts_do_not_count() {

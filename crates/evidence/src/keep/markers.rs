@@ -86,6 +86,11 @@ impl Likeness {
         Self(bounded_logs::shape(&line[..line.len().min(JUDGED_BYTES)]) << 1 | u64::from(marked))
     }
 
+    /// The same as `new(line, true)`, and quicker where lines repeat.
+    pub(super) fn of_marked(line: &[u8], shapes: &mut bounded_logs::Shapes) -> Self {
+        Self(shapes.of(&line[..line.len().min(JUDGED_BYTES)]) << 1 | 1)
+    }
+
     pub(super) fn is_marked(self) -> bool {
         self.0 & 1 == 1
     }

@@ -46,6 +46,7 @@ pub(crate) struct Sieve {
     undecided: VecDeque<(u64, Likeness)>,
     copies: HashMap<Message, u8>,
     families: HashMap<Family, u32>,
+    shapes: bounded_logs::Shapes,
 }
 
 impl Sieve {
@@ -103,7 +104,7 @@ impl Sieve {
             }
             if marker.start - start < JUDGED_BYTES {
                 let line = &text[start..end];
-                let likeness = Likeness::new(line, true);
+                let likeness = Likeness::of_marked(line, &mut self.shapes);
                 // After a colon, the message is on the next line.
                 let sequel =
                     line.ends_with(b":").then(|| block.lines_from(end + 1, number + 1).next());
