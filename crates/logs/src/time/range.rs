@@ -55,6 +55,13 @@ pub(super) fn fit_whole(survey: &Survey) -> Fit {
 
 /// An error is one line with the cause and the fix.
 pub(super) fn fit(window: &Window, survey: &Survey) -> Result<Fit, String> {
+    if let (Some(since), Some(until)) = (&window.since, &window.until)
+        && since.day.or(until.day).is_none()
+        && (1..DAY / 6).contains(&(since.time - until.time))
+    {
+        // As a window across midnight it would be nearly a day long, which is likelier a slip.
+        return Err("--until is before --since; swap them, or give their dates".into());
+    }
     let mut assumed = Vec::new();
     let order = choose_order(window, survey, &mut assumed)?;
     let written = survey.first.date.day(order);
@@ -71,6 +78,7 @@ pub(super) fn fit(window: &Window, survey: &Survey) -> Result<Fit, String> {
                         .min((day.month - bound.month).rem_euclid(12))
                 });
             let year = with_year.and_then(|bound| Some(bound.year? - years_later(bound, day)));
+            let year = year.map(|year| year - i16::from(is_still_to_come(day, year)));
             assumed.extend(
                 year.map(|year| format!("the log has no year, and is taken to start in {year}")),
             );
@@ -106,6 +114,15 @@ pub(super) fn fit(window: &Window, survey: &Survey) -> Result<Fit, String> {
         assumed,
         doubt: None,
     })
+}
+
+/// Whether `day` of `year` is later in the present year. A log cannot start then, and taking it to
+/// would make `--since 15m` select all of last summer.
+fn is_still_to_come(day: Day, year: i16) -> bool {
+    // The log's zone may be a day ahead.
+    let soon = jiff::tz::Offset::MAX.to_datetime(jiff::Timestamp::now());
+    soon.year() == year
+        && (i64::from(day.month), i64::from(day.day)) > (soon.month().into(), soon.day().into())
 }
 
 fn detail(first_day: Option<Day>) -> Detail {
@@ -222,7 +239,9 @@ fn date_assumption(window: &Window, detail: Detail) -> Option<&'static str> {
     let undated = window.bounds().filter(|bound| bound.day.is_none()).count();
     match detail {
         Detail::NoDate => None,
-        _ if undated == window.bounds().count() => Some("the date is that of the log's start"),
+        _ if undated == window.bounds().count() => {
+            Some("the date is that of the log's start, unless you give one")
+        }
         _ if undated > 0 => Some("the missing date follows from the other bound"),
         Detail::Full if window.bounds().any(|bound| bound.year().is_none()) => {
             Some("the year is taken from the log")

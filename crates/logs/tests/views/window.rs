@@ -144,3 +144,16 @@ fn nothing_found_is_never_silent() {
     let error = select(&log, "2015-07-30", "2015-07-29").unwrap_err();
     assert!(error.ends_with("--until must be after --since"), "{error}");
 }
+
+#[test]
+fn a_log_with_no_year_does_not_start_in_the_future() {
+    let then = jiff::Zoned::now().checked_add(jiff::Span::new().days(60)).unwrap();
+    let log = format!("{} host sshd[1]: old news\n", then.strftime("%b %d %H:%M:%S"));
+    assert_eq!(lines(&log, "15m", ""), [0; 0]);
+}
+
+#[test]
+fn bounds_the_wrong_way_round_are_refused() {
+    let refusal = select("2024-03-04 18:07:00 up\n", "18:10", "18:05").unwrap_err();
+    assert!(refusal.contains("swap"), "{refusal}");
+}
