@@ -179,3 +179,25 @@ fn several_files_are_viewed_in_turn_under_their_names() {
             && ran.out.contains("\n\n==> m.py <==\n4:")
     );
 }
+
+#[test]
+fn raw_gives_a_json_string_without_its_quotes() {
+    assert_eq!(
+        samples().sh("bread --raw --path '.items[].state' doc.json").exits(0).out,
+        "open\nshut\n"
+    );
+}
+
+#[test]
+fn the_habits_of_head_and_jq_get_their_fix_and_no_page() {
+    let sandbox = samples();
+    for (line, fix) in [
+        ("bread -n 2 app.log", "--head N"),
+        ("bread .items doc.json", "--path"),
+        ("bread --columns id t.csv", "--fields"),
+        ("bls -name x", "--glob"),
+        ("bls -ltr", "'-r'"),
+    ] {
+        assert_eq!(sandbox.sh(line).exits(2).says(fix).out, "");
+    }
+}

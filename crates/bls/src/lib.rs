@@ -30,6 +30,11 @@ use tree::{Node, Tree};
 
 impl Tool for Bls {
     const NAME: &'static str = "bls";
+    const HABITS: &'static [(&'static str, &'static str)] = &[
+        ("name iname path", "--glob GLOB"),
+        ("maxdepth max-depth level", "--depth N"),
+        ("r reverse", "-t or -S alone, which put the newest or largest on the first page"),
+    ];
     const INVALID_NOTE: &'static str = "bytes that are not UTF-8 show as \\xNN";
     const RAW_NOTE: &'static str = "--flat --no-limit gives raw names";
 

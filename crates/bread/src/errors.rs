@@ -47,6 +47,8 @@ pub(crate) fn show(page: &mut Page, mut sources: Sources<'_>) -> Result<Exit> {
         return Ok(exit);
     }
     let again = sources.again(true, &mut frame);
+    let reader = again.command.clone().map(|command| command.without(&["errors", "expect"]));
+    frame.narrow.extend(reader.map(|command| command.with("--summary")));
     frame.next =
         again.command.map(|command| command.without(&["errors", "expect"]).with("--plain").into());
     Ok(page.overview(|room| {

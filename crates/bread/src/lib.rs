@@ -30,6 +30,13 @@ use target::Target;
 impl Tool for Bread {
     const NAME: &'static str = "bread";
     const NUMBER_FLAG: Option<&'static str> = Some("head");
+    const HABITS: &'static [(&'static str, &'static str)] = &[
+        ("columns cols select", "--fields A,B"),
+        ("grep filter level", "--match REGEX"),
+        ("lines range", "FILE:FIRST-LAST"),
+        ("r raw-output", "--raw"),
+        ("f follow", "--tail N, since bread does not wait for a file to grow"),
+    ];
 
     fn common(&self) -> &Common {
         &self.common
@@ -50,6 +57,7 @@ impl Tool for Bread {
             [] => &stdin,
             files => files,
         };
+        catch_slips(operands, reading.number)?;
         let flags = (!view.is_asked()).then_some(reading);
         let targets: Vec<_> =
             operands.iter().map(|operand| Target::new(operand, flags)).collect::<Result<_>>()?;
@@ -87,5 +95,27 @@ impl Tool for Bread {
             headers: targets.len() > 1 && !reading.raw,
         };
         lines::Reader::new(sources, dress, numbers).show(page, cursor)
+    }
+}
+
+/// `head -n 5 FILE` and `jq .a FILE`, typed at bread, would bury their error under a page of the file.
+fn catch_slips(operands: &[OsString], numbered: bool) -> Result<()> {
+    let [first, second, ..] = operands else { return Ok(()) };
+    let word = first.to_string_lossy();
+    let is_json = second.as_encoded_bytes().ends_with(b".json")
+        || second.as_encoded_bytes().ends_with(b".jsonl");
+    let fix = match word.as_bytes() {
+        _ if numbered && word.parse::<u64>().is_ok() => {
+            "-n numbers lines; for the first or last lines use --head N or --tail N"
+        }
+        [b'.', rest @ ..] if is_json && !rest.contains(&b'/') && !rest.contains(&b':') => {
+            "for a part of a JSON document use --path"
+        }
+        _ => return Ok(()),
+    };
+    if std::path::Path::new(first).exists() {
+        Ok(())
+    } else {
+        Err(Error::about(first.as_encoded_bytes(), format!("no such file; {fix}")))
     }
 }

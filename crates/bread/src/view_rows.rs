@@ -47,6 +47,8 @@ pub(crate) struct ViewRows<'a> {
     later_page: bool,
     hash: u64,
     pub stale: bool,
+    /// A row that is a JSON string shows its content, as with `jq -r`.
+    pub unquotes: bool,
 }
 
 impl<'a> ViewRows<'a> {
@@ -69,6 +71,7 @@ impl<'a> ViewRows<'a> {
             later_page: cursor.is_some(),
             hash: 0,
             stale: false,
+            unquotes: false,
         }
     }
 
@@ -125,10 +128,12 @@ impl<'a> ViewRows<'a> {
         above.extend(self.header.take().filter(|_| !self.pager.resumes_a_row()));
         let number = row.line.filter(|_| self.choice.numbered && row.label.is_empty());
         let number = number.map(|line| format!("{line}:"));
+        let is_value = self.unquotes && row.label.is_empty() && row.text.starts_with(b"\"");
+        let content = is_value.then(|| serde_json::from_slice::<String>(row.text).ok()).flatten();
         let row = PageRow {
             above: &above.iter().map(Vec::as_slice).collect::<Vec<_>>(),
             label: number.as_deref().unwrap_or(row.label).as_bytes(),
-            text: Some(row.text),
+            text: Some(content.as_ref().map_or(row.text, |content| content.as_bytes())),
             fields: &[
                 ("file", target.map(Target::name).into()),
                 ("path", row.path.map(str::as_bytes).into()),

@@ -59,6 +59,7 @@ pub(crate) fn show(
         view.summary,
         targets.len() > 1,
     );
+    rows.unquotes = reading.raw && view.path.is_some();
     for (index, target) in targets.iter().enumerate() {
         let opened = match sources.open(index) {
             Ok(opened) => opened,

@@ -39,8 +39,10 @@ impl Digester {
             self.pushed += text.len();
             // Where the system gives no thread, the work stays here.
             self.worker = crosses.then(Worker::start).flatten();
-            if let Some(worker) = &self.worker {
-                let _ = self.digest.take().map(|digest| worker.digest.send(digest));
+            if let Some(worker) = &self.worker
+                && let Some(digest) = self.digest.take()
+            {
+                let _ = worker.digest.send(digest);
             }
         } else if let Some(worker) = &self.worker {
             self.block.extend_from_slice(text);

@@ -25,6 +25,8 @@ pub trait Tool: clap::Parser {
     const ERROR_EXIT: Exit = Exit::ERROR;
     /// How to pass an operand that starts with a dash.
     const DASH_TIP: &'static str = "put -- before a path that starts with a dash";
+    /// Flags that people bring from other tools, and what does their job here.
+    const HABITS: &'static [(&'static str, &'static str)] = &[];
     /// The note on escaped bytes that are not UTF-8, and the way to get any bytes unescaped.
     const INVALID_NOTE: &'static str =
         "bytes that are not UTF-8 show as \\xNN; --encoding NAME decodes them";

@@ -71,7 +71,12 @@ pub(crate) fn split<T: Tool>(
                                 .is_some_and(|all| all.contains(&letter.into()))
                     };
                     let Some(arg) = definition.get_arguments().find(has) else {
-                        words.unknown::<T>(definition, word.as_bytes(), letters);
+                        // Known letters before it show a cluster; otherwise it may be a long flag short of a dash.
+                        if rest.len() < letters.len() && letters.len() < 4 {
+                            words.unknown::<T>(definition, &[b'-', letter], &[letter]);
+                        } else {
+                            words.unknown::<T>(definition, word.as_bytes(), letters);
+                        }
                         break;
                     };
                     let value = match after {
@@ -128,7 +133,9 @@ impl Words {
     fn unknown<T: Tool>(&mut self, definition: &clap::Command, typed: &[u8], name: &[u8]) {
         let shown = definition.get_arguments().filter(|arg| !arg.is_hide_set());
         let wanted = String::from_utf8_lossy(name);
+        let habit = T::HABITS.iter().find(|(flags, _)| flags.split(' ').any(|flag| flag == wanted));
         let advice = match &bounded_view::nearest(&wanted, shown.filter_map(Arg::get_long), 1)[..] {
+            _ if let Some((_, instead)) = habit => format!("use {instead}"),
             _ if wanted == "h" => format!("see {} --help", T::NAME),
             // One letter is near nothing, except itself in the other case.
             _ if wanted.len() == 1 => {

@@ -89,7 +89,9 @@ pub fn open(path: &Path, deadline: Deadline) -> Result<Handle> {
             Err(Error::about(name, "is a FIFO that nobody writes to; start its writer first"))
         }
         FileType::CharacterDevice if is_null() => Ok(Handle::Reader(Box::new(io::empty()))),
-        FileType::Directory => Err(Error::about(name, "is a directory; bls lists it")),
+        FileType::Directory => {
+            Err(Error::about(name, "is a directory; bls lists it and bsearch searches it"))
+        }
         _ if stdin => {
             Err(Error::new("stdin is a terminal or a device; name a file, or pipe one in"))
         }

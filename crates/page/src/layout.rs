@@ -215,9 +215,9 @@ impl Page {
             text.notice(Stream::Err, &format!("{}: {error}", self.command().tool), merged);
         }
         if let Some(what) = &frame.truncated {
-            let redirected = self.guards_redirect();
             if notices == Stream::Out && !merged {
-                let advice = if redirected { "--no-limit writes it all" } else { "see stdout" };
+                let advice =
+                    if self.settings.verdict { "see stdout" } else { "--no-limit gives them all" };
                 let line = format!("[truncated: {} in all; {advice}]", frame.total_of("row"));
                 text.notice(Stream::Err, &line, merged);
             }

@@ -22,6 +22,8 @@ use crate::target::Span;
 
 /// More than a page's bytes by this much proves that a stretch does not fit.
 const SPARE: usize = 8;
+/// What is read ahead is saved too, and must not put a gap in the log.
+const MOST_OF_A_PIPE: u64 = Log::CAPACITY - 2 * bounded_input::CHUNK as u64;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Place {
@@ -149,7 +151,7 @@ impl<'a> Reader<'a> {
                 self.stretch(index, &mut opened, if wanted { room.bytes } else { 0 });
             let bare_pipe = opened.piped && target.span == Span::Whole;
             // `yes | bread` must end, and what could not be saved could not be read later.
-            let goal = if bare_pipe { Goal::offset(Log::CAPACITY) } else { target.span.end() };
+            let goal = if bare_pipe { Goal::offset(MOST_OF_A_PIPE) } else { target.span.end() };
             if bare_pipe && !several && !pager.page().wants_rows() {
                 let goal = if readable { goal } else { Goal::offset(0) };
                 let mut found = seek::read_ending(
