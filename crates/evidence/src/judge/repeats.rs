@@ -43,7 +43,7 @@ pub(super) fn discount(facts: &[Facts], of_line: &mut [f32]) {
         for group in copies.chunk_by_mut(|a, b| key(a) == key(b)) {
             let limit = limit(group);
             for (rank, copy) in group.iter_mut().enumerate() {
-                let share = if rank < limit { (rank as f32 + 1.0).powf(decay) } else { 0.0 };
+                let share = if rank < limit { libm::powf(rank as f32 + 1.0, decay) } else { 0.0 };
                 copy.worth *= share;
                 let lines = &mut of_line[copy.start as usize..copy.end as usize];
                 lines.iter_mut().for_each(|worth| *worth *= share);

@@ -39,15 +39,15 @@ pub(super) fn measure(facts: &[Facts], add: &mut impl FnMut(usize, Signal, f32))
             }
         }
         add(index, Signal::Indented, f32::from(line.indent > 0));
-        add(index, Signal::Length, (f32::from(line.bytes) / 40.0).ln_1p());
+        add(index, Signal::Length, libm::log1pf(f32::from(line.bytes) / 40.0));
         // An error is no less of a cause for having been printed a thousand times.
         if !(line.is_first && line.cues.complains()) {
-            add(index, Signal::Frequency, line.frequency.min(200.0).ln());
+            add(index, Signal::Frequency, libm::logf(line.frequency.min(200.0)));
         }
-        add(index, Signal::ListDepth, f32::from(line.list_depth.min(50)).ln_1p());
+        add(index, Signal::ListDepth, libm::log1pf(f32::from(line.list_depth.min(50))));
 
         add(index, Signal::FirstOfItsKind, f32::from(line.is_first));
-        add(index, Signal::DistanceFromEnd, (line.lines_after.min(3000.0) / 20.0).ln_1p());
+        add(index, Signal::DistanceFromEnd, libm::log1pf(line.lines_after.min(3000.0) / 20.0));
     }
     measure_passages(facts, add);
     measure_surroundings(facts, add);
@@ -60,7 +60,7 @@ fn measure_passages(facts: &[Facts], add: &mut impl FnMut(usize, Signal, f32)) {
         let signal = if alarming { Signal::InFailurePassage } else { Signal::InWarningPassage };
         for (depth, index) in passage.lines.enumerate() {
             add(index, signal, 1.0);
-            add(index, Signal::PassageDepth, (depth as f32 / 4.0).ln_1p());
+            add(index, Signal::PassageDepth, libm::log1pf(depth as f32 / 4.0));
         }
         if alarming {
             add(passage.message, Signal::Message, 1.0);
@@ -138,7 +138,7 @@ fn fade<'a>(
     signal: Signal,
     add: &mut impl FnMut(usize, Signal, f32),
 ) {
-    let decay = (-1.0 / reach).exp();
+    let decay = libm::expf(-1.0 / reach);
     let mut level = 0.0f32;
     for (index, line) in lines {
         if level > 0.01 {

@@ -22,7 +22,7 @@ pub(super) fn in_failure(facts: &[Facts]) -> Worth {
         scores[index] += signal.weight() * strength;
     });
     let best = scores.iter().copied().fold(f32::MIN, f32::max);
-    let mut worth: Vec<f32> = scores.into_iter().map(|score| (score - best).exp()).collect();
+    let mut worth: Vec<f32> = scores.into_iter().map(|score| libm::expf(score - best)).collect();
     repeats::discount(facts, &mut worth);
     lift_leading_causes(facts, &mut worth);
     settle(facts, worth)
