@@ -113,7 +113,9 @@ impl Tool for Bls {
             frame.total = pager.seen();
             frame.next = Some(hints.next(command, &Cursor::default()));
             speller.whole_paths = true;
-            return Ok(show_map(pager.page(), &tree.finish(), &mut speller, selection.long, frame));
+            // The process is about to end, which frees the tree faster than we could.
+            let top = std::mem::ManuallyDrop::new(tree.finish());
+            return Ok(show_map(pager.page(), &top, &mut speller, selection.long, frame));
         }
         let out_of_time = frame.uncounted;
         Ok(pager.finish(frame, |mut cut, frame| {

@@ -71,7 +71,7 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub fn new(lines: usize, drops_empty: bool) -> Self {
-        Self { open: vec![Node::default()], budget: lines.saturating_mul(4), drops_empty }
+        Self { open: vec![Node::default()], budget: lines.saturating_mul(8), drops_empty }
     }
 
     /// The innermost folder that holds `path`, after closing those that do not.

@@ -197,7 +197,13 @@ impl Rules {
         if let Some(top) = repository {
             let files = git::exclude_files(top);
             self.git = Some(
-                files.iter().flatten().filter_map(|path| RuleFile::load(path)).map(level).collect(),
+                files
+                    .iter()
+                    .flatten()
+                    .filter_map(|path| RuleFile::load(path))
+                    .filter(|file| !file.lines.is_empty())
+                    .map(level)
+                    .collect(),
             );
         }
         if let Some(git) = &mut self.git {

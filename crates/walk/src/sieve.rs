@@ -14,20 +14,20 @@ pub(crate) struct Sieve {
 
 /// A set of edges that may also hold a few others.
 #[derive(Debug, Default)]
-struct EdgeSet([u64; 16]);
+struct EdgeSet([u64; 32]);
 
 impl EdgeSet {
-    fn slot(edge: u16) -> (usize, u64) {
-        let hash = edge.wrapping_mul(40503) >> 6;
-        (usize::from(hash >> 6), 1 << (hash & 63))
+    fn slot(edge: u32) -> (usize, u64) {
+        let hash = edge.wrapping_mul(0x9e37_79b1) >> 21;
+        (hash as usize >> 6, 1 << (hash & 63))
     }
 
-    fn add(&mut self, edge: u16) {
+    fn add(&mut self, edge: u32) {
         let (word, bit) = Self::slot(edge);
         self.0[word] |= bit;
     }
 
-    fn has(&self, edge: u16) -> bool {
+    fn has(&self, edge: u32) -> bool {
         let (word, bit) = Self::slot(edge);
         self.0[word] & bit != 0
     }
@@ -35,16 +35,19 @@ impl EdgeSet {
 
 #[derive(Debug)]
 struct Clue {
-    /// The two bytes at the clue's outer end, and which of them count.
-    edge: u16,
-    mask: u16,
+    /// The four bytes at the clue's outer end, and which of them count.
+    edge: u32,
+    mask: u32,
     text: Vec<u8>,
     whole: bool,
     rule: usize,
 }
 
-fn edge(mut bytes: impl Iterator<Item = u8>) -> u16 {
-    u16::from_le_bytes([bytes.next().unwrap_or(0), bytes.next().unwrap_or(0)])
+/// For clues of one, two, three and more bytes.
+const MASKS: [u32; 4] = [0xff, 0xffff, 0xff_ffff, u32::MAX];
+
+fn edge(mut bytes: impl Iterator<Item = u8>) -> u32 {
+    u32::from_le_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0)))
 }
 
 impl Sieve {
@@ -59,9 +62,9 @@ impl Sieve {
         let (first, last) = (glob.iter().position(wild), glob.iter().rposition(wild));
         let start = &glob[..first.unwrap_or(glob.len())];
         let end = &glob[last.map_or(0, |at| at + 1)..];
-        let keep = |(set, clues): &mut (EdgeSet, Vec<Clue>), text: &[u8], edge: u16| {
+        let keep = |(set, clues): &mut (EdgeSet, Vec<Clue>), text: &[u8], edge: u32| {
             set.add(edge);
-            let mask = if text.len() > 1 { 0xffff } else { 0xff };
+            let mask = MASKS[text.len().min(MASKS.len()) - 1];
             clues.push(Clue { edge, mask, text: text.to_vec(), whole: first.is_none(), rule });
         };
         if !end.is_empty() && end.len() >= start.len() {
@@ -80,8 +83,8 @@ impl Sieve {
     #[inline]
     pub fn sift(&self, name: &[u8], mut offer: impl FnMut(usize)) {
         let mut by_edge =
-            |(set, clues): &(EdgeSet, Vec<Clue>), edge: u16, has: fn(&[u8], &[u8]) -> bool| {
-                if set.has(edge) || set.has(edge & 0xff) {
+            |(set, clues): &(EdgeSet, Vec<Clue>), edge: u32, has: fn(&[u8], &[u8]) -> bool| {
+                if MASKS.iter().fold(false, |any, mask| any | set.has(edge & mask)) {
                     let fits = |clue: &&Clue| {
                         edge & clue.mask == clue.edge
                             && (!clue.whole || name.len() == clue.text.len())
