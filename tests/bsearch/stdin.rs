@@ -52,3 +52,10 @@ fn an_endless_pipe_ends_once_the_answer_is_known() {
     let timed = sandbox.sh("yes | bsearch --no-log --timeout 100ms y");
     timed.bounded().exits(2).says("out of time");
 }
+
+#[test]
+fn a_cursor_continues_the_walk_whatever_is_on_stdin() {
+    let sandbox = Sandbox::new();
+    let next = sandbox.sh("seq 600 >f; bsearch '[0-9]'").next_command().unwrap();
+    sandbox.sh(&format!("echo 1 | {next}")).exits(0).says("f:600:600");
+}

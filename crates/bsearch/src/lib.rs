@@ -58,8 +58,12 @@ impl Tool for Bsearch {
         let (patterns, taken) = self.patterns()?;
         let pattern = Pattern::new(&patterns, selection.options())?;
 
+        let cursor = page.resume((selection, &patterns))?;
+
         let paths = &self.operands[taken..];
+        // A cursor is never into stdin, whatever the shell that it is pasted into leaves there.
         let unasked_stdin = paths.is_empty()
+            && cursor.is_none()
             && !selection.never_stdin()
             && bounded_input::stdin_kind() != StdinKind::Other;
         let roots = match paths {
@@ -94,7 +98,6 @@ impl Tool for Bsearch {
             require(&walker, path, selection.binary(), decoding)?;
         }
 
-        let cursor = page.resume((selection, &patterns))?;
         let find = |cursor: &bounded_page::Cursor| {
             Start::find(&cursor.place, &walker, decoding)
                 .ok_or_else(|| page.stale("its file is gone"))
