@@ -160,11 +160,7 @@ fn show_map(
     mut frame: Frame,
 ) -> Exit {
     let style = page.style();
-    frame.summary.push(format!(
-        "{}{}",
-        if frame.uncounted { "at least " } else { "" },
-        map::summary(top, sizes)
-    ));
+    frame.summary.push(format!("{}{}", frame.at_least(), map::summary(top, sizes)));
     let heaviest =
         top.children.iter().max_by_key(|child| child.census.files).filter(|_| top.entries > 1);
     let without_checks = page.command().clone().without(&["require", "expect"]);

@@ -37,7 +37,7 @@ impl Ending<'_> {
         }
         self.conclude(&collator, &command, &mut frame);
         if self.summarizes {
-            let at_least = if frame.uncounted { "at least " } else { "" };
+            let at_least = frame.at_least();
             let total = counted(collator.printer.pager.seen(), "matching line");
             let (lines, narrower) =
                 collator.summary.finish(&format!("{at_least}{total}"), cap.bytes / 3);

@@ -2,15 +2,9 @@
 
 use std::io::Read;
 
-use bounded_view::{Result, Row, Sink};
+use bounded_view::{Result, Row, Sink, counted};
 
-use crate::{
-    Language,
-    header::Kind,
-    scan::Definition,
-    source::{Source, counted},
-    text::prefix,
-};
+use crate::{Language, header::Kind, scan::Definition, source::Source, text::prefix};
 
 /// Enough for most signatures, and short enough for a page to hold those of a large file.
 const LONGEST_SIGNATURE: usize = 120;
@@ -29,8 +23,8 @@ pub fn outline(input: &mut dyn Read, language: Language, sink: &mut dyn Sink) ->
     sink.summary(format!(
         "{}, {}, {}",
         language.name(),
-        counted(source.line_count(), "line"),
-        counted(count, source.noun())
+        counted(source.line_count() as u64, "line"),
+        counted(count as u64, source.noun())
     ));
     if count == 0 {
         let noun = source.noun();

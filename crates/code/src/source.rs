@@ -76,7 +76,3 @@ pub fn shortened(name: &[u8]) -> String {
     let name = String::from_utf8_lossy(prefix(name, LONGEST_NAME));
     name.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

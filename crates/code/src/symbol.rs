@@ -2,13 +2,13 @@
 
 use std::io::Read;
 
-use bounded_view::{Error, Result, Row, Sink, nearest};
+use bounded_view::{Error, Result, Row, Sink, counted, nearest};
 
 use crate::{
     Language,
     header::Kind,
     scan::Definition,
-    source::{Source, counted, shortened},
+    source::{Source, shortened},
     text::{line_start, lines, words},
 };
 
@@ -145,7 +145,7 @@ fn sections_named<'a>(source: &'a Source, wanted: &str) -> Vec<&'a Definition> {
 
 /// Offers every match on the first page, even where the first one fills it.
 fn list(source: &Source, found: &[&Definition]) -> String {
-    let mut list = format!("{}: ", counted(found.len(), source.noun()));
+    let mut list = format!("{}: ", counted(found.len() as u64, source.noun()));
     let mut last_name = String::new();
     for (index, definition) in found.iter().enumerate() {
         if list.len() > LONGEST_LIST {

@@ -1,11 +1,6 @@
 //! Pieces of messages and summaries that several views share.
 
-use bounded_view::nearest;
-
-/// `1 row`, `2 rows`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+use bounded_view::{counted, nearest};
 
 /// `3`, or `3 to 9`.
 pub fn span<T: std::fmt::Display + PartialEq>(least: T, most: T) -> String {

@@ -1,5 +1,6 @@
 //! Everything on a page besides its rows.
 
+use bounded_view::counted;
 use serde_json::Value;
 
 use crate::command::Command;
@@ -66,18 +67,18 @@ impl Frame {
         }
     }
 
+    /// What goes before any count of this result: `at least `, or nothing if it is exact.
+    pub fn at_least(&self) -> &'static str {
+        if self.uncounted { "at least " } else { "" }
+    }
+
     /// The total in words: `3301`, or `at least 3301`.
     pub fn total_text(&self) -> String {
-        format!("{}{}", if self.uncounted { "at least " } else { "" }, self.total)
+        format!("{}{}", self.at_least(), self.total)
     }
 
     /// The same with what is counted: `1 line`, or `at least 3301 lines`.
     pub fn total_of(&self, noun: &str) -> String {
-        format!("{}{}", if self.uncounted { "at least " } else { "" }, counted(self.total, noun))
+        format!("{}{}", self.at_least(), counted(self.total, noun))
     }
-}
-
-/// `1 file`, `2 files`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -20,11 +20,12 @@ mod row;
 mod split;
 mod streams;
 
+pub use bounded_view::counted;
 pub use command::{Command, Flag};
 pub use cursor::{Cursor, Hints, fingerprint};
 pub use deadline::Deadline;
 pub use error::{Error, Exit, Result, cause};
-pub use frame::{Frame, Next, counted};
+pub use frame::{Frame, Next};
 pub use lines::{Bulk, TextRows};
 pub use page::{Color, Page, Settings};
 pub use pager::{Cut, Pager};

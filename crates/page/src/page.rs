@@ -4,11 +4,13 @@ use std::hash::Hash;
 use std::io;
 use std::time::Duration;
 
+use bounded_view::counted;
+
 use crate::command::Command;
 use crate::cursor::{Cursor, Hints, fingerprint};
 use crate::deadline::{self, Deadline};
 use crate::error::{Error, Exit, Result, cause};
-use crate::frame::{Frame, counted};
+use crate::frame::Frame;
 use crate::layout::{Body, Layout};
 use crate::room::Room;
 use crate::row::{Paint, Rendered, Role, Row, Style};
@@ -315,7 +317,7 @@ impl Page {
 
     /// The answer to `--stat`.
     pub(crate) fn show_size(&mut self, mut frame: Frame, size: Room) -> Exit {
-        let at_least = if frame.uncounted { "at least " } else { "" };
+        let at_least = frame.at_least();
         let line = format!("{at_least}{} rows, {} bytes", frame.total, size.bytes);
         frame.extra.push(("bytes", size.bytes.into()));
         frame.truncated = None;

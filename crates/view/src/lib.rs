@@ -12,6 +12,11 @@ use std::{fmt, io};
 pub use lines::{Line, Lines};
 pub use nearest::{meant, nearest};
 
+/// `1 file`, `2 files`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// One row of a view. Text output is `label` then `text`; JSON has `text` and the other fields.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Row<'a> {

@@ -20,7 +20,7 @@ mod walk;
 
 use std::io::Read;
 
-use bounded_view::{Error, Result, Sink};
+use bounded_view::{Error, Result, Sink, counted};
 
 use self::path::{Step, Trail};
 use self::records::Records;
@@ -31,7 +31,6 @@ use self::shape::Shapes;
 use self::show::{Origin, Values};
 use self::stream::Stream;
 use crate::window::Window;
-use crate::wording::counted;
 use crate::{Format, Query};
 
 pub use path::check_path;

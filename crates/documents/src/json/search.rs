@@ -1,13 +1,13 @@
 //! `--match`: the paths whose key or value matches.
 
-use bounded_view::{Result, Sink};
+use bounded_view::{Result, Sink, counted};
 
 use super::path::Trail;
 use super::scanner::Scanner;
 use super::walk::each_child;
 use super::{show, text};
 use crate::Matcher;
-use crate::wording::{brief, counted};
+use crate::wording::brief;
 
 const LONGEST_SEARCHED: usize = 16 << 20;
 /// A longer string would crowd the other matches off the page.

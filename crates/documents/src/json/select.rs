@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 
-use bounded_view::{Error, Result, Sink};
+use bounded_view::{Error, Result, Sink, counted};
 
 use super::path::{Step, Trail};
 use super::scanner::{Kind, Scanner};
 use super::text::quote;
 use super::walk::{Names, each_child};
 use crate::window::Window;
-use crate::wording::{brief, counted};
+use crate::wording::brief;
 
 /// How much is held back while waiting to learn where an array ends.
 const MOST_HELD: usize = 16 << 20;

@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 
-use bounded_view::{Result, Row, Sink};
+use bounded_view::{Result, Row, Sink, counted};
 
 use super::path::Trail;
 use super::scanner::Kind;
 use super::shape::{Lengths, Shape, Shapes};
 use crate::Matcher;
 use crate::tally::with_counts;
-use crate::wording::{counted, listed, span};
+use crate::wording::{listed, span};
 
 /// Gives the rows for `shapes`, whose root is at `root`, that `filter` lets through.
 pub fn rows(

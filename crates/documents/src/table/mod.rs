@@ -7,7 +7,7 @@ mod rows;
 
 use std::io::Read;
 
-use bounded_view::{Error, Result, Row, Sink};
+use bounded_view::{Error, Result, Row, Sink, counted};
 
 use self::columns::Columns;
 use self::layout::{Layout, SAMPLE_BYTES, delimiter_name};
@@ -17,7 +17,7 @@ use crate::Query;
 use crate::number::number;
 use crate::query::{Condition, none_passed};
 use crate::window::Window;
-use crate::wording::{brief, counted, span};
+use crate::wording::{brief, span};
 
 pub use layout::format_of;
 

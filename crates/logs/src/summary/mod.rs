@@ -17,7 +17,7 @@ mod token;
 
 use std::io::Read;
 
-use bounded_view::{Line, Result, Row, Sink};
+use bounded_view::{Line, Result, Row, Sink, counted};
 
 use self::excerpt::excerpt;
 use self::order::reading_order;
@@ -128,8 +128,4 @@ impl Tally {
             })
         })
     }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,9 +1,11 @@
 //! Decides where a page that cannot hold everything ends.
 
+use bounded_view::counted;
+
 use super::{Cut, Held, Pager};
 use crate::cursor::Cursor;
 use crate::error::{Error, Exit};
-use crate::frame::{Frame, counted};
+use crate::frame::Frame;
 use crate::layout::Layout;
 use crate::room::Room;
 use crate::row::{Rendered, Role};

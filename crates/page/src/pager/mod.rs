@@ -3,9 +3,11 @@
 mod cut;
 mod stream;
 
+use bounded_view::counted;
+
 use crate::cursor::Cursor;
 use crate::error::{Error, Exit};
-use crate::frame::{Frame, counted};
+use crate::frame::Frame;
 use crate::layout::{Body, Layout};
 use crate::page::Page;
 use crate::room::Room;
