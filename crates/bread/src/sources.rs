@@ -167,18 +167,14 @@ impl<'a> Sources<'a> {
                 log.discard();
                 continue;
             }
-            match log.save() {
-                Ok(path) => {
+            match log.save_for_hints(frame) {
+                Some(path) => {
                     let target = &mut again.targets[*index];
-                    (target.operand, target.path) = (target.moved_to(path), path.to_owned());
+                    (target.operand, target.path) = (target.moved_to(&path), path);
                 }
-                Err(why) => {
-                    frame.note(format!("{why}, so the rest needs a new run with --no-limit"));
-                    again.command = None;
-                }
+                None => again.command = None,
             }
             again.gap = again.gap.or(log.gap());
-            frame.notes.extend(log.gap().map(Gap::note));
         }
         let operands: Vec<OsString> =
             again.targets.iter().map(|target| target.operand.clone()).collect();

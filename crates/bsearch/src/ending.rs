@@ -10,7 +10,7 @@ use bounded_walk::Reason;
 use crate::args::{Bsearch, Mode};
 use crate::collate::{Collator, including_flag};
 use crate::job::Search;
-use crate::printer::{Printer, Saved};
+use crate::printer::Printer;
 use crate::{idle, long_line, nothing};
 
 pub(crate) struct Ending<'a> {
@@ -56,7 +56,8 @@ impl Ending<'_> {
                 None
             }
             Some(saved) => {
-                let file = save(saved, &mut frame);
+                saved.flush();
+                let file = saved.log.save_for_hints(&mut frame).map(OsString::from);
                 has_gap = saved.log.gap().is_some();
                 Some(file)
             }
@@ -169,15 +170,4 @@ impl Ending<'_> {
         }
         frame.notes.splice(0..0, notes);
     }
-}
-
-/// The file that holds a pipe's rows, if they could be saved.
-fn save(saved: &mut Saved, frame: &mut Frame) -> Option<OsString> {
-    saved.flush();
-    let file = saved.log.save().map(OsString::from);
-    frame.notes.extend(saved.log.gap().map(|gap| gap.note()));
-    file.inspect_err(|why| {
-        frame.note(format!("{why}, so the rest needs a new run with --no-limit"))
-    })
-    .ok()
 }

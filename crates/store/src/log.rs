@@ -5,7 +5,7 @@ use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-use bounded_page::cause;
+use bounded_page::{Frame, cause};
 
 use crate::folder::{LOG, Store};
 
@@ -149,6 +149,16 @@ impl Log {
             State::Lost(why) => Err(format!("no log was saved ({why})")),
             State::Held(_) => unreachable!("the log was opened"),
         }
+    }
+
+    /// Saves what came from a pipe for the hints of a cut page, and notes in `frame` what they cannot reach.
+    pub fn save_for_hints(&mut self, frame: &mut Frame) -> Option<PathBuf> {
+        let path = self.save().map(PathBuf::from);
+        frame.notes.extend(self.gap().map(Gap::note));
+        path.inspect_err(|why| {
+            frame.note(format!("{why}, so the rest needs a new run with --no-limit"))
+        })
+        .ok()
     }
 
     /// Known as of the last [`Self::save`].
