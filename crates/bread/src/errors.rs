@@ -36,21 +36,21 @@ pub(crate) fn show(page: &mut Page, mut sources: Sources<'_>) -> Result<Exit> {
     if let Err(error) = outcome {
         sources.report(0, &error, &mut frame);
     }
-    let lines = (1..=evidence.lines()).zip(start.split(|&byte| byte == b'\n'));
-    let all: Vec<_> = lines
-        .map(|(number, text)| {
-            bounded_report::render(style, &Piece::Line { number, text, count: 1, omitted_bytes: 0 })
-        })
-        .collect();
-    if let Some(exit) = (start.len() < keep).then(|| page.whole(&frame, &all)).flatten() {
-        sources.again(false, &mut frame);
-        return Ok(exit);
+    if start.len() < keep {
+        let lines = (1..=evidence.lines()).zip(start.split(|&byte| byte == b'\n'));
+        let pieces =
+            lines.map(|(number, text)| Piece::Line { number, text, count: 1, omitted_bytes: 0 });
+        let all: Vec<_> = pieces.map(|piece| bounded_report::render(style, &piece)).collect();
+        if let Some(exit) = page.whole(&frame, &all) {
+            sources.again(false, &mut frame);
+            return Ok(exit);
+        }
     }
-    let again = sources.again(true, &mut frame);
-    let reader = again.command.clone().map(|command| command.without(&["errors", "expect"]));
-    frame.narrow.extend(reader.map(|command| command.with("--summary")));
-    frame.next =
-        again.command.map(|command| command.without(&["errors", "expect"]).with("--plain").into());
+    if let Some(command) = sources.again(true, &mut frame).command {
+        let reader = command.without(&["errors", "expect"]);
+        frame.narrow.push(reader.clone().with("--summary"));
+        frame.next = Some(reader.with("--plain").into());
+    }
     Ok(page.overview(|room| {
         let (rows, quoted) = bounded_report::draw(style, &evidence, Focus::Failure, room);
         let what = format!("showing {quoted} of {} lines", frame.total_text());

@@ -5,9 +5,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
+use bounded_input::BINARY_PROBE;
 use bounded_walk::VERSION_CONTROL;
-
-const START_BYTES: u64 = 8000;
 
 pub(super) fn roots(operands: &[OsString]) -> Vec<&Path> {
     let implied = operands.is_empty().then_some(Path::new("."));
@@ -24,8 +23,8 @@ pub(super) fn is_ordinary(path: &Path) -> bool {
 
 /// The bytes by which our tools tell binary, compressed and encoded files.
 pub(super) fn start(path: &Path) -> Option<Vec<u8>> {
-    let mut start = Vec::with_capacity(START_BYTES as usize);
-    File::open(path).ok()?.take(START_BYTES).read_to_end(&mut start).ok()?;
+    let mut start = Vec::with_capacity(BINARY_PROBE);
+    File::open(path).ok()?.take(BINARY_PROBE as u64).read_to_end(&mut start).ok()?;
     Some(start)
 }
 
