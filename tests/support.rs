@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use proptest::test_runner::{Config, RngSeed};
+pub use bounded_testing::seeded;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -21,17 +21,6 @@ const NOTICES: [&str; 8] = [
     "[exit ",
     "[running ",
 ];
-
-/// Property tests are seeded, so a failure comes back on every run.
-pub fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 200,
-        ..Config::default()
-    }
-}
 
 /// What `seq` prints.
 pub fn numbers(range: std::ops::RangeInclusive<u32>) -> String {

@@ -1,8 +1,8 @@
 //! No input reaches a terminal as a control character, and cleaning keeps the line numbers.
 #![no_main]
 
-use bounded_page::escape;
-use bounded_terminal::Plain;
+use bounded_base::escape;
+use bounded_input::Plain;
 
 fn cleaned(input: &[u8], step: usize) -> Vec<u8> {
     let (mut plain, mut text) = (Plain::default(), Vec::new());

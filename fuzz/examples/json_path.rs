@@ -1,8 +1,8 @@
 //! Any key can be reached by its quoted path, and a path that is refused selects nothing.
 #![no_main]
 
+use bounded_base::view::Collected;
 use bounded_documents::{Format, Query, check_path, records};
-use bounded_view::Collected;
 use serde_json::json;
 
 fn select(document: &str, path: &str) -> Option<Vec<String>> {

@@ -5,8 +5,8 @@
 
 use std::io::Read;
 
+use bounded_base::view::Collected;
 use bounded_documents::{Format, Query, records};
-use bounded_view::Collected;
 
 fn view(mut input: impl Read, format: Format, query: &Query) -> (Collected, Option<String>) {
     let mut out = Collected::default();

@@ -3,8 +3,8 @@
 //! The first line of the input is the time, and the rest is the log.
 #![no_main]
 
+use bounded_base::view::Collected;
 use bounded_logs::{Window, entries, summarize};
-use bounded_view::Collected;
 
 fn select(mut log: &[u8], window: &Window) -> Option<Vec<Option<u64>>> {
     let mut out = Collected::default();

@@ -72,7 +72,8 @@ fn a_shell_line_runs_in_bash_or_else_in_sh() {
 #[test]
 fn stdin_is_passed_on_only_if_it_is_a_pipe_socket_or_file() {
     use std::io::Write;
-    use std::os::{fd::OwnedFd, unix::net::UnixStream};
+    use std::os::fd::OwnedFd;
+    use std::os::unix::net::UnixStream;
     let sandbox = sandbox();
     sandbox.write("input", "filed\n");
     assert_eq!(sandbox.sh("echo piped | brun cat").out, "piped\n[exit 0]\n");

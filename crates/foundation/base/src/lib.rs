@@ -1,0 +1,14 @@
+//! What every layer needs: errors, deadlines, safe text, hashes, and the interface of a view.
+
+mod deadline;
+mod error;
+pub mod escape;
+pub mod hash;
+mod nearest;
+pub mod view;
+mod words;
+
+pub use deadline::Deadline;
+pub use error::{Error, Exit, Result, cause};
+pub use nearest::{meant, nearest};
+pub use words::{counted, line_range};

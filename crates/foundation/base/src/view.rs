@@ -1,0 +1,109 @@
+//! What a view is written against: decoded bytes in, rows out.
+//!
+//! A view knows nothing of caps, cursors, escaping or JSON. It reads its input once, from the
+//! start, and gives every row to a [`Sink`] in an order that depends on the input alone. That is
+//! what lets the page continue any view by running it again.
+
+use std::{fmt, io};
+
+/// One row of a view. Text output is `label` then `text`; JSON has `text` and the other fields.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Row<'a> {
+    /// What text output shows in place of the fields, such as `12:` or `.items[3].id = `.
+    pub label: &'a str,
+    /// One line, with no line break, not escaped. It may be of any length.
+    pub text: &'a [u8],
+    /// The line of the input where this row starts, from 1.
+    pub line: Option<u64>,
+    /// The last line of the input that this row stands for.
+    pub end_line: Option<u64>,
+    /// Where the row is in a JSON document, in jq's spelling.
+    pub path: Option<&'a str>,
+    /// How many lines or records this row stands for.
+    pub count: Option<u64>,
+}
+
+/// Where a view's rows and remarks go.
+pub trait Sink {
+    /// Takes the next row. An error ends the view: pass it up with `?`.
+    fn row(&mut self, row: Row<'_>) -> Result<()>;
+
+    /// A line that introduces the rows, such as a CSV header. It is neither counted nor filtered.
+    fn header(&mut self, text: &[u8]) -> Result<()>;
+
+    /// A fact about the whole input, shown as a `[summary]` line on top of the first page.
+    fn summary(&mut self, text: String);
+
+    /// A remark that does not make the result a failure.
+    fn note(&mut self, text: String);
+
+    /// Damage that the view read past. The rows stand, and the tool exits 2.
+    fn damage(&mut self, text: String);
+}
+
+/// Why a view ended early. The rows that it gave until then are still shown.
+#[derive(Debug)]
+pub enum Error {
+    /// The input or the request is wrong: one line with the cause and the fix.
+    Invalid(String),
+    /// Reading failed, or time ran out.
+    Io(io::Error),
+    /// The sink wants no more rows.
+    Satisfied,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid(message) => f.write_str(message),
+            Self::Io(error) => error.fmt(f),
+            Self::Satisfied => f.write_str("no more rows are wanted"),
+        }
+    }
+}
+
+/// A sink that keeps everything as text, for the tests of views.
+#[derive(Debug, Default)]
+pub struct Collected {
+    /// Each header and row as text output would show it.
+    pub rows: Vec<String>,
+    /// The `line` of each row.
+    pub lines: Vec<Option<u64>>,
+    pub summary: Vec<String>,
+    pub notes: Vec<String>,
+    pub damage: Vec<String>,
+}
+
+impl Sink for Collected {
+    fn row(&mut self, row: Row<'_>) -> Result<()> {
+        let text = String::from_utf8_lossy(row.text);
+        self.rows.push(format!("{}{text}", row.label));
+        self.lines.push(row.line);
+        Ok(())
+    }
+
+    fn header(&mut self, text: &[u8]) -> Result<()> {
+        self.rows.push(String::from_utf8_lossy(text).into_owned());
+        Ok(())
+    }
+
+    fn summary(&mut self, text: String) {
+        self.summary.push(text);
+    }
+
+    fn note(&mut self, text: String) {
+        self.notes.push(text);
+    }
+
+    fn damage(&mut self, text: String) {
+        self.damage.push(text);
+    }
+}

@@ -1,0 +1,120 @@
+//! What the four command lines share: the common flags, the entry point, `--generate`, and the
+//! decision behind the shell aliases.
+
+mod flags;
+mod generate;
+mod man;
+mod stand_in;
+mod words;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use bounded_base::{Error, Exit, Result, escape};
+use bounded_page::{Command, Frame, Page, Pager, Row, Settings};
+use clap::error::ErrorKind;
+pub use flags::{Common, Paging, duration};
+
+/// One of the tools: its clap definition, and what it does with the parsed arguments.
+pub trait Tool: clap::Parser {
+    const NAME: &'static str;
+    /// The flag that `-20` is short for.
+    const NUMBER_FLAG: Option<&'static str> = None;
+    /// The operands are a command to run: flags end at the first, and the exit code is the command's.
+    const RUNS_COMMAND: bool = false;
+    const ERROR_EXIT: Exit = Exit::ERROR;
+    /// How to pass an operand that starts with a dash.
+    const DASH_TIP: &'static str = "put -- before a path that starts with a dash";
+    /// Flags that people bring from other tools, and what does their job here.
+    const HABITS: &'static [(&'static str, &'static str)] = &[];
+    /// The note on escaped bytes that are not UTF-8, and the way to get any bytes unescaped.
+    const INVALID_NOTE: &'static str =
+        "bytes that are not UTF-8 show as \\xNN; --encoding NAME decodes them";
+    const RAW_NOTE: &'static str = "--raw escapes nothing";
+
+    fn common(&self) -> &Common;
+
+    fn paging(&self) -> Option<&Paging>;
+
+    fn run(self, page: &mut Page) -> Result<Exit>;
+}
+
+/// The whole of a tool's `main`.
+pub fn main<T: Tool>() -> ExitCode {
+    let mut definition = T::command();
+    let mut argv: Vec<_> = std::env::args_os().collect();
+    if !T::RUNS_COMMAND && argv.get(1).is_some_and(|first| first == stand_in::FLAG) {
+        match stand_in::translate::<T>(&definition, argv) {
+            Some(ours) => argv = ours,
+            None => return ExitCode::from(stand_in::DECLINED),
+        }
+    }
+    let words = words::split::<T>(&definition, argv.into_iter());
+    let mut settings = Settings {
+        cap: flags::cap_of(&words.command),
+        json: words.command.has("json"),
+        cursor: flags::value_of(&words.command, "cursor").map(str::to_owned),
+        command: words.command.without(&["cursor"]),
+        verdict: T::RUNS_COMMAND,
+        error_exit: T::ERROR_EXIT,
+        invalid_note: T::INVALID_NOTE,
+        raw_note: T::RAW_NOTE,
+        ..Settings::default()
+    };
+    let parsed = match words.problem {
+        Some(error) => Err(error),
+        None => parse::<T>(&mut definition, words.normal),
+    };
+    let request = parsed.and_then(|request| {
+        if let Request::Run(tool) = &request {
+            flags::apply(tool.common(), tool.paging(), &mut settings)?;
+        }
+        Ok(request)
+    });
+    let mut page = Page::new(settings);
+    let outcome = request.and_then(|request| match request {
+        Request::Help(text) => Ok(show_help(&mut page, &text)),
+        Request::Run(tool) => match tool.common().generate {
+            Some(what) => Ok(page.verbatim(&generate::generate::<T>(what))),
+            None => tool.run(&mut page),
+        },
+    });
+    // Freeing the definition would take longer than reading a small file.
+    std::mem::forget(definition);
+    ExitCode::from(outcome.unwrap_or_else(|error| page.fail(error)).0)
+}
+
+enum Request<T> {
+    Run(T),
+    Help(String),
+}
+
+fn parse<T: Tool>(definition: &mut clap::Command, argv: Vec<OsString>) -> Result<Request<T>> {
+    let matches = definition.try_get_matches_from_mut(argv);
+    match matches.and_then(|mut matches| T::from_arg_matches_mut(&mut matches)) {
+        Ok(tool) => Ok(Request::Run(tool)),
+        Err(help) if matches!(help.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) => {
+            Ok(Request::Help(help.to_string()))
+        }
+        Err(error) => {
+            let text = error.to_string();
+            let first = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+            let cause = first.split_whitespace().collect::<Vec<_>>().join(" ");
+            let cause = escape::shorten(&cause, 300);
+            Err(Error::new(format!("{cause}; see {} --help", T::NAME)))
+        }
+    }
+}
+
+fn show_help(page: &mut Page, text: &str) -> Exit {
+    let whole = Command { flags: Vec::new(), operands: Vec::new(), ..page.command().clone() };
+    let whole = whole.with("--help").with("--no-limit");
+    let mut pager = Pager::new(page, None);
+    for line in text.lines() {
+        pager.push(&Row { text: Some(line.as_bytes()), ..Row::default() }, || ());
+    }
+    pager.finish(Frame::default(), |cut, frame| {
+        frame.truncated = Some(format!("showing lines {} of {}", cut.rows, frame.total));
+        frame.next = Some(whole.clone().into());
+    })
+}

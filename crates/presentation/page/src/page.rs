@@ -1,0 +1,333 @@
+//! The page itself: the cap, what has been spent of it, and the way out.
+
+use std::hash::Hash;
+use std::io;
+use std::time::Duration;
+
+use bounded_base::hash::fingerprint;
+use bounded_base::{Deadline, Error, Exit, Result, cause, counted};
+
+use crate::backstop;
+use crate::command::Command;
+use crate::cursor::{Cursor, Hints};
+use crate::frame::Frame;
+use crate::layout::{Body, Layout};
+use crate::room::Room;
+use crate::row::{Paint, Rendered, Role, Row, Style};
+use crate::streams::{Destination, Stream};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Color {
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+/// What the command line and the tool say about the page.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub command: Command,
+    /// `None` with `--no-limit`.
+    pub cap: Option<Room>,
+    pub json: bool,
+    pub color: Color,
+    pub cursor: Option<String>,
+    pub stat: bool,
+    pub strict: bool,
+    pub expect: Option<u64>,
+    pub timeout: Option<Duration>,
+    /// brun: the exit code belongs to the command that it ran, and nothing here changes it.
+    pub verdict: bool,
+    /// The tool's exit code for its own errors.
+    pub error_exit: Exit,
+    /// What to say when invalid UTF-8 was escaped, and how to get unescaped bytes.
+    pub invalid_note: &'static str,
+    pub raw_note: &'static str,
+}
+
+/// The output of one call.
+pub struct Page {
+    pub(crate) settings: Settings,
+    pub(crate) style: Style,
+    pub(crate) destination: Destination,
+    /// Rows that are out already.
+    pub(crate) written: Body,
+    /// Everything that is out already.
+    spent: Room,
+    /// What selects the rows, so that a cursor serves no other command.
+    query: u64,
+    json_started: bool,
+    write_error: Option<io::Error>,
+}
+
+impl Page {
+    const DEFAULT_TIMEOUT: Duration = Duration::from_secs(25);
+
+    pub fn new(settings: Settings) -> Self {
+        let terminal = Stream::Out.is_terminal();
+        let wanted = || {
+            std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                && std::env::var_os("TERM").is_some_and(|term| term != "dumb")
+        };
+        let color = match settings.color {
+            Color::Auto => terminal && wanted(),
+            choice => choice == Color::Always,
+        };
+        Self {
+            style: Style {
+                json: settings.json,
+                color: color && !settings.json,
+                terminal,
+                ..Style::default()
+            },
+            settings,
+            destination: Destination::detect(),
+            written: Body::default(),
+            spent: Room::default(),
+            query: 0,
+            json_started: false,
+            write_error: None,
+        }
+    }
+
+    /// The user's command, without what holds for this page alone.
+    pub fn command(&self) -> &Command {
+        &self.settings.command
+    }
+
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// Declares that rows feed a program: stdout is only data, and a cut exits 3.
+    pub fn data_mode(&mut self, on: bool) {
+        self.style.data = on && !self.style.json;
+        self.style.color &= !on || self.style.terminal;
+    }
+
+    /// Whether every row is wanted, whole: with `--no-limit`, and to measure them for `--stat`.
+    pub fn is_unlimited(&self) -> bool {
+        self.settings.cap.is_none() || self.settings.stat
+    }
+
+    /// Whether the caller asked a question about the whole result, which an overview cannot answer.
+    pub fn wants_rows(&self) -> bool {
+        self.is_unlimited() || self.settings.strict || self.style.data
+    }
+
+    pub fn cap(&self) -> Room {
+        self.settings.cap.unwrap_or(Room::UNLIMITED)
+    }
+
+    /// What is left of the cap.
+    pub fn room(&self) -> Room {
+        // The object's start, and the CR that a terminal adds to its one newline.
+        let opening = JSON_START.len() + usize::from(self.style.terminal);
+        let opening = Room { bytes: if self.style.json { opening } else { 0 }, lines: 0 };
+        self.cap().less(opening).less(self.spent)
+    }
+
+    /// Starts the clock. Waiting for stdin is limited only on request.
+    pub fn deadline(&self, reads_stdin: bool) -> Deadline {
+        let default =
+            (self.settings.cap.is_some() && !reads_stdin).then_some(Self::DEFAULT_TIMEOUT);
+        let Some(limit) = self.settings.timeout.or(default) else { return Deadline::default() };
+        if self.settings.cap.is_some() {
+            let frame = Frame { uncounted: true, ..self.failure(self.out_of_time()) };
+            let mut layout = self.fit(&frame, &Body::default(), self.room());
+            let (stream, words) = layout.after.pop().unwrap_or((Stream::Err, Vec::new()));
+            let start = if self.style.json { JSON_START } else { b"" };
+            backstop::arm(limit, stream, [start, &words].concat());
+        }
+        Deadline::after(limit)
+    }
+
+    pub fn out_of_time(&self) -> Error {
+        let limit = self.settings.timeout.unwrap_or(Self::DEFAULT_TIMEOUT);
+        Error::new(format!(
+            "out of time after {limit:?}: the result is incomplete; raise --timeout"
+        ))
+    }
+
+    /// Ties cursors to `query`, which is whatever selects the rows, and reads the user's cursor.
+    pub fn resume(&mut self, query: impl Hash) -> Result<Option<Cursor>> {
+        self.query = fingerprint((self.command().tool, query), 32);
+        let decode = |text| {
+            Cursor::decode(text, self.query)
+                .ok_or_else(|| self.stale("it is mistyped or from another command"))
+        };
+        self.settings.cursor.as_deref().map(decode).transpose()
+    }
+
+    /// The refusal of a cursor.
+    pub fn stale(&self, why: &str) -> Error {
+        let mut again = self.command().to_string();
+        if again.len() > self.cap().bytes / 3 {
+            again = "the same command without --cursor".into();
+        }
+        Error::new(format!("the cursor does not hold: {why}; start again: {again}"))
+    }
+
+    /// What makes the commands for later pages.
+    pub fn hints(&self) -> Hints {
+        Hints { query: self.query }
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.settings.strict
+    }
+
+    fn failure(&self, error: Error) -> Frame {
+        let exit = error.exit.unwrap_or(self.settings.error_exit);
+        Frame { errors: vec![error.message], exit, ..Frame::default() }
+    }
+
+    /// Reports a failure that leaves no result.
+    pub fn fail(&mut self, error: Error) -> Exit {
+        self.fail_with(error, Frame::default())
+    }
+
+    /// The same, keeping the total and the JSON keys of `known`.
+    pub fn fail_with(&mut self, error: Error, known: Frame) -> Exit {
+        let frame = Frame { total: known.total, extra: known.extra, ..self.failure(error) };
+        let frame = Frame { uncounted: known.uncounted || known.total == 0, ..frame };
+        self.settings.expect = None;
+        let body = Body { refused: true, ..self.body([]) };
+        let layout = self.fit(&frame, &body, self.room());
+        self.finish(&frame, [], layout);
+        frame.exit
+    }
+
+    pub(crate) fn guards_redirect(&self) -> bool {
+        self.destination.redirected && !self.settings.verdict
+    }
+
+    /// Writes the rest of the page and picks the exit code.
+    pub(crate) fn finish<'r>(
+        &mut self,
+        frame: &Frame,
+        rows: impl IntoIterator<Item = &'r Rendered>,
+        mut layout: Layout,
+    ) -> Exit {
+        backstop::disarm();
+        if let Some(expected) = self.settings.expect.filter(|&expected| frame.total < expected) {
+            let mut message = format!(
+                "refused: --expect {expected}, but the result has {}",
+                counted(frame.total, "row")
+            );
+            message.extend(frame.errors.iter().chain(&frame.notes).map(|why| format!("; {why}")));
+            return self.fail_with(Error::with_exit(Exit::REFUSED, message), frame.clone());
+        }
+        let rows: Vec<_> = rows.into_iter().collect();
+        let body = self.body(rows.iter().copied());
+        layout.keep_last_lines(self.room().less(body.size).lines);
+        self.write(Stream::Out, &layout.before);
+        self.write_rows(&rows.iter().flat_map(|row| &row.bytes).copied().collect::<Vec<_>>(), body);
+        for (stream, bytes) in &layout.after {
+            self.write(*stream, bytes);
+        }
+
+        let lost =
+            self.write_error.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        if let Some(error) = &lost {
+            let tool = self.command().tool;
+            let message = format!("{tool}: cannot write the output: {}\n", cause(error));
+            let _ = Stream::Err.write(message.as_bytes());
+        }
+        let cut = frame.truncated.is_some();
+        let unfit_as_data =
+            (self.style.data && cut) || (self.guards_redirect() && (cut || body.changes.any()));
+        match frame.exit {
+            exit if self.settings.verdict => exit,
+            _ if lost.is_some() || !frame.errors.is_empty() => Exit::ERROR,
+            Exit::DONE if unfit_as_data => Exit::REFUSED,
+            exit => exit,
+        }
+    }
+
+    /// Writes rows now. `body` describes all the rows up to and including these.
+    pub(crate) fn write_rows(&mut self, bytes: &[u8], body: Body) {
+        if self.style.json {
+            // Each row comes with a comma, which may be written only once another row follows.
+            if !std::mem::replace(&mut self.json_started, true) {
+                self.write(Stream::Out, JSON_START);
+            }
+            if let Some((_comma, rows)) = bytes.split_last() {
+                self.write(Stream::Out, if self.written.returned > 0 { b"," } else { b"" });
+                self.write(Stream::Out, rows);
+            }
+        } else {
+            self.write(Stream::Out, bytes);
+        }
+        self.spent += body.size;
+        self.written = body;
+    }
+
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        if stream == Stream::Err {
+            let _ = stream.write(bytes);
+        } else if self.write_error.is_none() {
+            self.write_error = stream.write(bytes).err();
+        }
+    }
+
+    /// Whether stdout takes no more, so that there is no point in going on.
+    pub fn is_closed(&self) -> bool {
+        self.write_error.is_some()
+    }
+
+    /// Says something on stderr now, while work goes on. JSON callers get nothing there.
+    pub fn interject(&mut self, notice: &str) -> bool {
+        let mut bytes = Vec::new();
+        let color = self.style.color && self.destination.merged;
+        Style { color, ..self.style }.write_notice(notice, &mut bytes);
+        self.aside(&bytes, 1)
+    }
+
+    /// Draws `status` over the last one, if stderr is a terminal. An empty one wipes it.
+    pub fn live_status(&mut self, status: &str) -> bool {
+        let [paint, reset] =
+            if self.style.color { [Paint::Notice.code(), Paint::RESET] } else { [&[][..]; 2] };
+        let line = [b"\r", paint, status.as_bytes(), reset, b"\x1b[K"].concat();
+        if status.is_empty() {
+            self.spent.bytes += line.len();
+            return Stream::Err.write(&line).is_ok();
+        }
+        Stream::Err.is_terminal() && self.aside(&line, 0)
+    }
+
+    /// Asides count against the cap like all else, so together they get a quarter of it.
+    fn aside(&mut self, bytes: &[u8], lines: usize) -> bool {
+        let cost = Room { bytes: bytes.len() + self.style.returns(lines), lines };
+        let allowed = !self.style.json && self.cap().part(1, 4).less(self.spent).holds(cost);
+        if allowed {
+            self.spent += cost;
+            self.write(Stream::Err, bytes);
+        }
+        allowed
+    }
+
+    /// Writes text that is not a result and has no cap: what `--generate` prints.
+    pub fn verbatim(&mut self, bytes: &[u8]) -> Exit {
+        self.write(Stream::Out, bytes);
+        let failed = self.write_error.take().is_some_and(|e| e.kind() != io::ErrorKind::BrokenPipe);
+        if failed { self.settings.error_exit } else { Exit::DONE }
+    }
+
+    /// The answer to `--stat`.
+    pub(crate) fn show_size(&mut self, mut frame: Frame, size: Room) -> Exit {
+        let at_least = frame.at_least();
+        let line = format!("{at_least}{} rows, {} bytes", frame.total, size.bytes);
+        frame.extra.push(("bytes", size.bytes.into()));
+        frame.truncated = None;
+        self.style.data = false;
+        let row = Row { role: Role::Heading, label: line.as_bytes(), ..Row::default() };
+        let rows = [self.style.render(&row)];
+        let body = Body { refused: true, ..self.body(&rows) };
+        let layout = self.fit(&frame, &body, self.room().less(body.size));
+        self.finish(&frame, &rows, layout)
+    }
+}
+
+const JSON_START: &[u8] = b"{\"rows\":[";

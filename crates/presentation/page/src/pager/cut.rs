@@ -1,0 +1,120 @@
+//! Decides where a page that cannot hold everything ends.
+
+use bounded_base::{Error, Exit, counted};
+
+use super::{Cut, Held, Pager};
+use crate::cursor::Cursor;
+use crate::frame::Frame;
+use crate::layout::Layout;
+use crate::room::Room;
+use crate::row::{Rendered, Role};
+
+impl<P> Pager<'_, P> {
+    pub(super) fn finish_cut(
+        mut self,
+        frame: &Frame,
+        describe: &mut impl FnMut(Cut<'_, P>, &mut Frame),
+    ) -> Exit {
+        let mut kept = self.fitting(self.room);
+        let (mut cut, mut layout) = loop {
+            let (cut, layout) = self.lay_out(frame, kept, None, describe);
+            let fitting = self.fitting(self.room.less(layout.size()));
+            if fitting >= kept {
+                break (cut, layout);
+            }
+            kept = fitting;
+        };
+
+        // A row that no page could hold is split here, rather than after a page left half empty.
+        let alone = self.room.less(layout.size());
+        let nothing_shown = kept == 0 && self.page.written.returned == 0;
+        if let Some(first) = self.held.first_mut().filter(|_| nothing_shown)
+            && let Some(bare) =
+                first.source.as_mut().and_then(|row| row.shed_headings(self.page, alone))
+        {
+            first.source.take_if(|_| bare.role == Role::Heading);
+            first.shown = bare;
+            let mut frame = frame.clone();
+            frame.notes.insert(0, "no room for a header; raise the cap to see it".into());
+            return self.finish_cut(&frame, describe);
+        }
+        let oversize = self.held.get(kept).filter(|held| {
+            held.source.is_some() && (nothing_shown || held.shown.bytes.len() > alone.bytes)
+        });
+        let mut piece = None;
+        if let Some(source) = oversize.and_then(|held| held.source.as_ref()) {
+            let taken = self.page.body(self.held[..kept].iter().map(|held| &held.shown)).size;
+            let mut room = alone.less(taken);
+            while (nothing_shown || room.bytes > self.room.bytes / 3)
+                && let Some(candidate) = source.piece(self.page, room, nothing_shown)
+            {
+                let split = self.lay_out(frame, kept, Some(&candidate), describe);
+                let left = self.room.less(split.1.size()).less(taken);
+                if left.holds(Room::of(&candidate.0)) {
+                    (cut, layout) = split;
+                    piece = Some(candidate.0);
+                    break;
+                }
+                room = left.min(room.less(Room { bytes: 1, lines: 0 }));
+            }
+        }
+        if nothing_shown && piece.is_none() && !self.held.is_empty() {
+            let message = "the cap leaves no room for a row beside its notices; raise --max-lines";
+            return self.page.fail_with(Error::new(message), frame.clone());
+        }
+        let held = std::mem::take(&mut self.held);
+        let rows = held[..kept].iter().map(|held| &held.shown).chain(&piece);
+        self.page.finish(&cut, rows, layout)
+    }
+
+    /// How many of the held rows fit in `room`.
+    fn fitting(&self, mut room: Room) -> usize {
+        self.held.iter().take_while(|held| room.take(Room::of(&held.shown))).count()
+    }
+
+    /// The frame for a page of `kept` rows and a `piece` of the next, with how much of it that is.
+    fn lay_out(
+        &self,
+        frame: &Frame,
+        kept: usize,
+        piece: Option<&(Rendered, u64)>,
+        describe: &mut impl FnMut(Cut<'_, P>, &mut Frame),
+    ) -> (Frame, Layout) {
+        let whole_rows = &self.held[..kept];
+        let touched = &self.held[..kept + usize::from(piece.is_some())];
+        let results = |rows: &[Held<P>]| {
+            self.released
+                + rows.iter().filter(|held| held.shown.role == Role::Result).count() as u64
+        };
+        let mut frame = frame.clone();
+        if let Some(place) = self.held.get(kept).map(|held| &held.place).or(self.stopped.as_ref()) {
+            let cursor = Cursor {
+                row: self.earlier() + results(whole_rows),
+                skip: piece.map_or(0, |piece| piece.1),
+                total: frame.total,
+                total_exact: !frame.uncounted,
+                place: Vec::new(),
+            };
+            let shown = touched.first().zip(touched.last()).map(|(a, b)| (&a.place, &b.place));
+            describe(
+                Cut { place, cursor, shown, rows: self.numbers(results(touched)) },
+                &mut frame,
+            );
+        } else {
+            let numbers = self.numbers(results(touched));
+            frame.truncated = Some(format!("showing rows {numbers} of {}", frame.total_text()));
+        }
+        let brief = self.released_brief + touched.iter().filter(|held| held.brief).count() as u64;
+        if let Some(what) = &mut frame.truncated {
+            if piece.is_some() {
+                *what += "; the last goes on";
+            }
+            if brief > 0 {
+                *what += &format!("; {} in part", counted(brief, "long line"));
+            }
+        }
+        let rows = whole_rows.iter().map(|held| &held.shown).chain(piece.map(|piece| &piece.0));
+        let layout = self.page.fit_cut(&frame, &self.page.body(rows));
+        (frame, layout)
+    }
+}

@@ -1,0 +1,238 @@
+//! Moves forward through decoded input, knowing its line and its offset.
+
+use std::io::{self, Read};
+use std::ops::{ControlFlow, Range};
+
+use bounded_base::Deadline;
+use bounded_parallel::{Job, Step, Steps};
+
+use crate::decode::Body;
+use crate::region::{CHUNK, Region};
+
+/// What one thread counts at a time.
+const PIECE: u64 = 8 * CHUNK as u64;
+
+/// A place in decoded input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub offset: u64,
+    /// The newlines before it, so the line there is number `newlines + 1`.
+    pub newlines: u64,
+    pub mid_line: bool,
+}
+
+impl Position {
+    pub fn after(self, bytes: &[u8]) -> Self {
+        Self {
+            offset: self.offset + bytes.len() as u64,
+            newlines: self.newlines + bytecount::count(bytes, b'\n') as u64,
+            mid_line: bytes.last().map_or(self.mid_line, |&last| last != b'\n'),
+        }
+    }
+
+    /// The lines that start before this position.
+    pub fn lines(self) -> u64 {
+        self.newlines + u64::from(self.mid_line)
+    }
+}
+
+/// Where to stop: at this offset or after this many newlines, whichever comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Goal {
+    pub offset: u64,
+    pub newlines: u64,
+}
+
+impl Goal {
+    pub const END: Self = Self { offset: u64::MAX, newlines: u64::MAX };
+
+    pub fn offset(offset: u64) -> Self {
+        Self { offset, ..Self::END }
+    }
+
+    pub fn newlines(newlines: u64) -> Self {
+        Self { newlines, ..Self::END }
+    }
+
+    pub fn reached(self, at: Position) -> bool {
+        at.offset >= self.offset || at.newlines >= self.newlines
+    }
+
+    /// How many of `bytes`, which start at `at`, lie before the goal.
+    pub fn within(self, at: Position, bytes: &[u8]) -> usize {
+        if self.reached(at) {
+            return 0;
+        }
+        let bytes = &bytes[..(self.offset - at.offset).min(bytes.len() as u64) as usize];
+        let wanted = self.newlines - at.newlines;
+        if wanted > bytes.len() as u64 || wanted > bytecount::count(bytes, b'\n') as u64 {
+            return bytes.len();
+        }
+        memchr::memchr_iter(b'\n', bytes).nth(wanted as usize - 1).map_or(bytes.len(), |at| at + 1)
+    }
+}
+
+/// A buffered reader of decoded input that skips at the speed of all cores where it can.
+pub struct Text {
+    body: Body,
+    buffer: Vec<u8>,
+    unread: Range<usize>,
+    at: Position,
+    deadline: Deadline,
+}
+
+impl Text {
+    pub fn new(body: Body, deadline: Deadline) -> Self {
+        Self { body, buffer: Vec::new(), unread: 0..0, at: Position::default(), deadline }
+    }
+
+    /// For a stream that is the rest of an input from `at` on.
+    pub fn starting_at(self, at: Position) -> Self {
+        Self { at, ..self }
+    }
+
+    pub fn at(&self) -> Position {
+        self.at
+    }
+
+    pub fn deadline(&self) -> Deadline {
+        self.deadline
+    }
+
+    pub fn region(&self) -> Option<&Region> {
+        match &self.body {
+            Body::Region(region) => Some(region),
+            Body::Stream(_) => None,
+        }
+    }
+
+    /// The next bytes before `goal`, which it then passes. Empty at the goal and at the end.
+    pub fn next(&mut self, goal: Goal) -> io::Result<&[u8]> {
+        if self.unread.is_empty() && !goal.reached(self.at) {
+            self.refill()?;
+        }
+        let unread = &self.buffer[self.unread.clone()];
+        let bytes = &unread[..goal.within(self.at, unread)];
+        self.unread.start += bytes.len();
+        self.at = self.at.after(bytes);
+        Ok(bytes)
+    }
+
+    fn refill(&mut self) -> io::Result<()> {
+        // A page needs little, so the buffer starts small and grows if reading goes on.
+        let size = (self.buffer.len() * 4).clamp(16 << 10, CHUNK);
+        let left =
+            self.region().map_or(u64::MAX, |region| region.len.saturating_sub(self.at.offset));
+        if left == 0 {
+            return Ok(());
+        }
+        self.buffer.resize(left.min(size as u64) as usize, 0);
+        let length = match &mut self.body {
+            Body::Region(region) => {
+                // The first page is read even when time is short: showing it costs nothing more.
+                if size == CHUNK {
+                    self.deadline.check()?;
+                }
+                region.read_at(self.at.offset, &mut self.buffer)?
+            }
+            Body::Stream(reader) => reader.read(&mut self.buffer)?,
+        };
+        self.unread = 0..length;
+        Ok(())
+    }
+
+    /// Moves to `goal`, or to the end if that comes first.
+    pub fn skip(&mut self, goal: Goal) -> io::Result<()> {
+        // What is near is reached before threads could start.
+        let near = Goal { offset: goal.offset.min(self.at.offset + CHUNK as u64), ..goal };
+        while !self.next(near)?.is_empty() {}
+        if let Some(region) = self.region().filter(|_| !goal.reached(self.at)) {
+            let (at, outcome) = count_towards(region, self.at, goal, self.deadline);
+            self.jump(at)?;
+            outcome?;
+        }
+        while !self.next(goal)?.is_empty() {}
+        Ok(())
+    }
+
+    /// Moves to a position that is already known. In a file that costs nothing, and the count of
+    /// newlines is taken on trust.
+    pub fn jump(&mut self, to: Position) -> io::Result<()> {
+        let Body::Region(region) = &self.body else { return self.skip(Goal::offset(to.offset)) };
+        let offset = to.offset.min(region.len);
+        let mut before = [b'\n'];
+        if offset > 0 {
+            region.read_at(offset - 1, &mut before)?;
+        }
+        self.at = Position { offset, newlines: to.newlines, mid_line: before != [b'\n'] };
+        self.unread = 0..0;
+        Ok(())
+    }
+}
+
+impl Read for Text {
+    /// Reads without counting lines, for a caller that does so itself.
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.deadline.check()?;
+        let length = match &mut self.body {
+            _ if !self.unread.is_empty() => {
+                let length = (&self.buffer[self.unread.clone()]).read(buffer)?;
+                self.unread.start += length;
+                length
+            }
+            Body::Region(region) => region.read_at(self.at.offset, buffer)?,
+            Body::Stream(reader) => reader.read(buffer)?,
+        };
+        self.at.offset += length as u64;
+        Ok(length)
+    }
+}
+
+/// The start of the piece that holds `goal`, found by counting newlines on all cores.
+fn count_towards(
+    region: &Region,
+    from: Position,
+    goal: Goal,
+    deadline: Deadline,
+) -> (Position, io::Result<()>) {
+    let mut at = from;
+    let mut outcome = Ok(());
+    let all = vec![Step::Task(from.offset..goal.offset.min(region.len))];
+    bounded_parallel::run(&Count(region), all, |piece| {
+        match deadline.check().and(piece) {
+            Ok((end, newlines)) if at.newlines + newlines < goal.newlines => {
+                at = Position { offset: end, newlines: at.newlines + newlines, ..at };
+                return ControlFlow::Continue(());
+            }
+            Ok(_) => {}
+            Err(error) => outcome = Err(error),
+        }
+        ControlFlow::Break(())
+    });
+    (at, outcome)
+}
+
+struct Count<'a>(&'a Region);
+
+impl Job for Count<'_> {
+    type Task = Range<u64>;
+    /// The end of a piece, and its newlines.
+    type Output = io::Result<(u64, u64)>;
+    type Scratch = Vec<u8>;
+
+    fn scratch(&self) -> Vec<u8> {
+        vec![0; CHUNK]
+    }
+
+    fn work(&self, buffer: &mut Vec<u8>, range: Range<u64>, steps: &mut Steps<Self>) {
+        if range.end.saturating_sub(range.start) > PIECE {
+            return steps.extend(bounded_parallel::divide(range, PIECE).map(Step::Task));
+        }
+        let count = range.clone().step_by(CHUNK).try_fold(0, |newlines, offset| {
+            let buffer = &mut buffer[..CHUNK.min((range.end - offset) as usize)];
+            self.0.read_at(offset, buffer)?;
+            Ok(newlines + bytecount::count(buffer, b'\n') as u64)
+        });
+        steps.push(Step::Output(count.map(|newlines| (range.end, newlines))));
+    }
+}

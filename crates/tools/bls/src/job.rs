@@ -1,0 +1,207 @@
+//! The parallel side of a listing: reading folders and, where it is needed, each entry's details.
+
+use std::io;
+use std::os::unix::ffi::OsStringExt;
+use std::sync::Arc;
+
+use bounded_base::{Deadline, Error, cause};
+use bounded_parallel::{Job, Step, Steps};
+use bounded_walk::{Batch, Found, Kind, Listing, Visit, Walker};
+use rustix::fs::{FileType, Stat};
+
+use crate::args::Selection;
+use crate::census::Census;
+
+/// Entries whose details one task asks for.
+const BATCH: usize = 256;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Detail {
+    pub mode: u32,
+    pub size: u64,
+    /// Seconds and nanoseconds.
+    pub modified: (i64, u32),
+    pub target: Option<Vec<u8>>,
+}
+
+impl Detail {
+    #[allow(clippy::unnecessary_cast, reason = "the types differ between systems")]
+    fn new(stat: &Stat, target: Option<Vec<u8>>) -> Self {
+        Self {
+            mode: stat.st_mode as u32,
+            size: stat.st_size as u64,
+            modified: (stat.st_mtime as i64, stat.st_mtime_nsec as u32),
+            target,
+        }
+    }
+}
+
+pub(crate) enum Task {
+    Root(usize, Option<Vec<u8>>),
+    Folder(Visit),
+    Entries(Batch),
+}
+
+pub(crate) enum Event {
+    /// A root that is listed as itself.
+    Named(usize, Kind, Detail),
+    /// `resumed` says that an earlier page has shown the folder's own row.
+    Folder {
+        listing: Arc<Listing>,
+        resumed: bool,
+        detail: Option<Detail>,
+    },
+    /// The entries that get a row, by their index, with their details if those are needed.
+    Entries {
+        listing: Arc<Listing>,
+        rows: Vec<u32>,
+        details: Vec<Detail>,
+        census: Census,
+    },
+    /// A folder, or else an entry whose details could not be had.
+    Unreadable {
+        root: usize,
+        path: Vec<u8>,
+        error: io::Error,
+        is_folder: bool,
+    },
+    Failed(Error),
+    OutOfTime(usize, Vec<u8>),
+}
+
+pub(crate) struct List<'a> {
+    pub walker: &'a Walker,
+    pub selection: &'a Selection,
+    pub deadline: Deadline,
+    pub takes_census: bool,
+}
+
+impl Job for List<'_> {
+    type Task = Task;
+    type Output = Event;
+    type Scratch = ();
+
+    fn scratch(&self) {}
+
+    fn work(&self, (): &mut (), task: Task, steps: &mut Steps<Self>) {
+        match task {
+            Task::Root(root, from)
+                if self.walker.roots[root].is_folder && !self.selection.roots_only() =>
+            {
+                self.folder(&Visit::root(root, from), steps);
+            }
+            Task::Root(root, _) => steps.push(Step::Output(self.named(root))),
+            Task::Folder(visit) => self.folder(&visit, steps),
+            Task::Entries(batch) => self.entries(&batch, steps),
+        }
+    }
+
+    fn weight(event: &Event) -> usize {
+        match event {
+            Event::Folder { listing, .. } => 2 * size_of_val(&listing.entries[..]),
+            _ => 0,
+        }
+    }
+}
+
+impl List<'_> {
+    fn needs_details(&self) -> bool {
+        self.selection.long || self.selection.sort().is_some()
+    }
+
+    fn named(&self, index: usize) -> Event {
+        let root = &self.walker.roots[index];
+        let stat = if self.selection.dereference {
+            rustix::fs::stat(&root.path)
+        } else {
+            rustix::fs::lstat(&root.path)
+        };
+        match stat.map_err(io::Error::from) {
+            Ok(stat) => {
+                let kind = FileType::from_raw_mode(stat.st_mode).into();
+                let target = root.path.read_link().ok().filter(|_| kind == Kind::Link);
+                Event::Named(
+                    index,
+                    kind,
+                    Detail::new(&stat, target.map(|path| path.into_os_string().into_vec())),
+                )
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Event::Failed(bounded_input::missing(&root.path))
+            }
+            Err(error) => Event::Failed(Error::about(root.bytes(), cause(&error))),
+        }
+    }
+
+    fn folder(&self, visit: &Visit, steps: &mut Steps<Self>) {
+        let root = visit.root_index();
+        if self.deadline.passed() && !visit.is_resumed() {
+            return steps.push(Step::Output(Event::OutOfTime(root, self.walker.path_of(visit))));
+        }
+        self.walker.expand(visit, |found| match found {
+            Found::Entries { batch, first } => {
+                if first {
+                    let detail = self
+                        .needs_details()
+                        .then(|| batch.own_stat().ok())
+                        .flatten()
+                        .map(|stat| Detail::new(&stat, None));
+                    steps.push(Step::Output(Event::Folder {
+                        listing: batch.listing.clone(),
+                        resumed: visit.is_resumed(),
+                        detail,
+                    }));
+                }
+                if self.needs_details() && batch.range.len() > BATCH {
+                    steps.extend(batch.divide(BATCH).map(|part| Step::Task(Task::Entries(part))));
+                } else if !batch.range.is_empty() {
+                    self.entries(&batch, steps);
+                }
+            }
+            Found::Folder(visit) => steps.push(Step::Task(Task::Folder(visit))),
+            Found::Unreadable(path, error) => {
+                steps.push(Step::Output(Event::Unreadable { root, path, error, is_folder: true }))
+            }
+        });
+    }
+
+    fn entries(&self, batch: &Batch, steps: &mut Steps<Self>) {
+        let listing = &batch.listing;
+        let (mut rows, mut details, mut census) =
+            (Vec::with_capacity(batch.range.len()), Vec::new(), Census::default());
+        for (index, entry) in batch.range.clone().zip(batch.entries()) {
+            let listed = self.selection.lists(&self.walker.filter, listing, entry);
+            let mut size = 0;
+            if listed && self.needs_details() {
+                match batch.stat(entry) {
+                    Ok(stat) => {
+                        let target = (entry.kind == Kind::Link)
+                            .then(|| batch.link_target(entry).ok())
+                            .flatten();
+                        details.push(Detail::new(&stat, target));
+                        size = stat.st_size as u64;
+                    }
+                    Err(error) => {
+                        steps.push(Step::Output(Event::Unreadable {
+                            root: listing.root,
+                            path: listing.path(entry),
+                            error,
+                            is_folder: false,
+                        }));
+                        continue;
+                    }
+                }
+            }
+            rows.extend(listed.then_some(index as u32));
+            if self.takes_census && (listed || self.selection.folders_only()) {
+                census.count(entry, listing.name(entry), size);
+            }
+        }
+        steps.push(Step::Output(Event::Entries {
+            listing: listing.clone(),
+            rows,
+            details,
+            census,
+        }));
+    }
+}

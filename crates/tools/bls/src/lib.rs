@@ -1,0 +1,173 @@
+//! bls: ls -R with capped, recoverable output.
+//!
+//! One walk serves both answers: `lister` pushes rows while they fit, and gathers the `tree` that
+//! the `map` is drawn from if they do not.
+
+mod args;
+mod census;
+mod item;
+mod job;
+mod lister;
+mod map;
+mod sorted;
+mod tree;
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
+pub use args::Bls;
+use bounded_base::{Exit, Result};
+use bounded_cli::{Common, Paging, Tool};
+use bounded_page::{Cursor, Frame, Page, Pager, Room};
+use bounded_parallel::Step;
+use bounded_walk::{Filter, Locator, Order, Reason, Root, Skipped, Walker};
+use item::Speller;
+use job::{List, Task};
+use lister::{Lister, Place};
+use map::Map;
+use sorted::Sorter;
+use tree::{Node, Tree};
+
+impl Tool for Bls {
+    const NAME: &'static str = "bls";
+    const HABITS: &'static [(&'static str, &'static str)] = &[
+        ("name iname path", "--glob GLOB"),
+        ("maxdepth max-depth level", "--depth N"),
+        ("r reverse", "-t or -S alone, which put the newest or largest on the first page"),
+    ];
+    const INVALID_NOTE: &'static str = "bytes that are not UTF-8 show as \\xNN";
+    const RAW_NOTE: &'static str = "--flat --no-limit gives raw names";
+
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn paging(&self) -> Option<&Paging> {
+        Some(&self.paging)
+    }
+
+    fn run(self, page: &mut Page) -> Result<Exit> {
+        let selection = &self.selection;
+        page.data_mode(selection.flat);
+        let walker = self.walker()?;
+        for path in &self.require {
+            walker.require(path)?;
+        }
+        let cursor = page.resume(selection)?;
+        let gone = page.stale("its entry is gone or has changed");
+        // The cursor that a map gives has no place: it starts the full listing.
+        let place = cursor.as_ref().and_then(|cursor| Locator::read(&cursor.place));
+        let sorter = selection.sort().map(|by| {
+            let from = place.and_then(|(locator, key)| Some((key.try_into().ok()?, locator)));
+            Sorter::new(
+                by,
+                if page.is_unlimited() { usize::MAX } else { page.cap().lines + 1 },
+                from,
+            )
+        });
+        let locate = |(locator, _): (Locator, _)| {
+            Ok((locator.root, walker.locate(locator).ok_or_else(|| gone.clone())?))
+        };
+        let start: Option<(usize, Vec<u8>)> =
+            place.filter(|_| sorter.is_none()).map(locate).transpose()?;
+
+        let maps =
+            cursor.is_none() && !page.wants_rows() && sorter.is_none() && !selection.roots_only();
+        let job =
+            List { walker: &walker, selection, deadline: page.deadline(false), takes_census: maps };
+        let tree = maps.then(|| Tree::new(page.cap().lines, walker.filter.selects()));
+        let (command, hints) = (page.command().clone(), page.hints());
+        let pager = Pager::new(page, cursor.clone().filter(|_| place.is_some()));
+        let speller = Speller::new(selection, pager.style());
+        let (skipped, frame) = (Skipped::default(), Frame::default());
+        let mut lister =
+            Lister { job: &job, pager, speller, sorter, tree, skipped, frame, heading: None };
+        let tasks = walker.starts(start.as_ref().map(|(root, relative)| (*root, &relative[..])));
+        bounded_parallel::run(
+            &job,
+            tasks.map(|(root, from)| Step::Task(Task::Root(root, from))).collect(),
+            |event| lister.take(event),
+        );
+
+        if let Some(sorter) = lister.sorter.take() {
+            let count = sorter.count;
+            let why = if lister.frame.uncounted { lister.pager.page().out_of_time() } else { gone };
+            for kept in sorter.finish().ok_or(why)? {
+                lister.push(&kept.item(), None, Some(kept.key));
+            }
+            lister.pager.count(count - lister.pager.seen());
+            if lister.frame.uncounted {
+                lister.pager.stop_at(Place::default());
+            }
+        }
+        let Lister { mut pager, mut speller, tree, skipped, mut frame, .. } = lister;
+        if place.is_none() && pager.seen() == 0 && !frame.uncounted && !walker.filter.is_empty() {
+            frame.exit = Exit::NO_MATCH;
+            frame.note("no path matches the globs");
+        }
+        skipped.report(&mut frame, place.is_none().then_some("walked"), |reason| {
+            (reason == Reason::Ignored).then_some("--no-ignore")
+        });
+
+        if let Some(tree) = tree.filter(|_| !pager.fits(&frame)) {
+            frame.total = pager.seen();
+            frame.next = Some(hints.next(command, &Cursor::default()));
+            speller.whole_paths = true;
+            // The process is about to end, which frees the tree faster than we could.
+            let top = std::mem::ManuallyDrop::new(tree.finish());
+            return Ok(show_map(pager.page(), &top, &mut speller, selection.long, frame));
+        }
+        let out_of_time = frame.uncounted;
+        Ok(pager.finish(frame, |mut cut, frame| {
+            frame.truncated =
+                Some(format!("showing entries {} of {}", cut.rows, frame.total_text()));
+            // What the walk did not reach may sort before these rows, so no page can follow them.
+            if out_of_time && selection.sort().is_some() {
+                return frame.next = Some(command.clone().with_value("--timeout", "10m").into());
+            }
+            cut.cursor.place = walker.locator(cut.place.root, &cut.place.path).numbers().to_vec();
+            cut.cursor.place.extend(cut.place.key.into_iter().flatten());
+            frame.next = Some(hints.next(command.clone(), &cut.cursor));
+        }))
+    }
+}
+
+impl Bls {
+    fn walker(&self) -> Result<Walker> {
+        let selection = &self.selection;
+        let mut roots: Vec<_> = self.paths.iter().map(|path| Root::named(path)).collect();
+        if roots.is_empty() {
+            roots.push(Root::implied());
+        }
+        // As in ls, files come before any folder's heading.
+        roots.sort_by_key(|root| root.is_folder && !selection.whole_paths());
+        Ok(Walker {
+            roots,
+            filter: Filter::new(&selection.glob, &[], &[])?,
+            no_ignore: selection.no_ignore,
+            follow: selection.dereference,
+            order: if selection.whole_paths() { Order::Path } else { Order::FilesFirst },
+            depth: selection.depth,
+        })
+    }
+}
+
+fn show_map(
+    page: &mut Page,
+    top: &Node,
+    speller: &mut Speller,
+    sizes: bool,
+    mut frame: Frame,
+) -> Exit {
+    let style = page.style();
+    frame.summary.push(format!("{}{}", frame.at_least(), map::summary(top, sizes)));
+    let heaviest =
+        top.children.iter().max_by_key(|child| child.census.files).filter(|_| top.entries > 1);
+    let without_checks = page.command().clone().without(&["require", "expect"]);
+    frame.narrow.extend(heaviest.map(|child| without_checks.on([OsStr::from_bytes(&child.path)])));
+    page.overview(|room: Room| {
+        let rows = Map { speller, style, sizes, room }.draw(top);
+        let what = format!("a map with {} of {} entries", rows.len(), frame.total_text());
+        (Frame { truncated: Some(what), ..frame.clone() }, rows)
+    })
+}

@@ -1,0 +1,79 @@
+//! The overview of a pipe that does not fit: its head and its tail.
+
+use bounded_base::{Exit, escape};
+use bounded_page::{Frame, Page, Rendered, Room, Style};
+
+use crate::seek::Ending;
+use crate::stretch::{Dress, Stretch};
+
+pub(crate) fn show(
+    page: &mut Page,
+    dress: Dress<'_>,
+    start: &Stretch,
+    ending: &Ending,
+    frame: &Frame,
+) -> Exit {
+    let style = page.style();
+    let total = ending.start.after(&ending.bytes);
+    page.overview(|room| {
+        let mut room = room.less(Room { bytes: if style.json { 0 } else { 50 }, lines: 1 });
+        let head = largest(start.bytes.len(), dress, style, room.part(1, 2), |bytes| {
+            start.within(Room { bytes, lines: usize::MAX })
+        });
+        head.fits(dress, style, &mut room);
+        let head_end = head.end();
+        let most =
+            ending.bytes.len().min((total.offset - head_end.offset) as usize).saturating_sub(1);
+        let tail = largest(most, dress, style, room, |bytes| last(ending, bytes));
+
+        let omitted = if head_end.mid_line || tail.start.mid_line {
+            format!("bytes {}-{}", head_end.offset, tail.start.offset.saturating_sub(1))
+        } else {
+            bounded_base::line_range(head_end.newlines + 1, tail.start.newlines)
+        };
+        let mut rows = rendered(&head, dress, style);
+        rows.push(style.omitted(&omitted));
+        rows.extend(rendered(&tail, dress, style));
+        let what = format!(
+            "showing the head and tail of {}, {} bytes",
+            frame.total_of("line"),
+            total.offset
+        );
+        (Frame { truncated: Some(what), ..frame.clone() }, rows)
+    })
+}
+
+/// The largest of the stretches that `of` makes, for a size up to `most`, that fits in `room`.
+fn largest(
+    most: usize,
+    dress: Dress<'_>,
+    style: Style,
+    room: Room,
+    of: impl Fn(usize) -> Stretch,
+) -> Stretch {
+    of(bounded_page::largest(most.min(room.bytes), |size| {
+        of(size).fits(dress, style, &mut room.clone())
+    })
+    .unwrap_or(0))
+}
+
+/// The whole lines in the last `size` bytes, or those bytes if the last line is longer.
+fn last(ending: &Ending, size: usize) -> Stretch {
+    let bytes = &ending.bytes;
+    let from = bytes.len() - size;
+    let before_last =
+        bytes.get(from.saturating_sub(1)..bytes.len().saturating_sub(1)).unwrap_or_default();
+    let from =
+        memchr::memchr(b'\n', before_last).map_or(escape::boundary(bytes, from), |at| from + at);
+    let start = ending.start.after(&bytes[..from]);
+    Stretch { target: 0, start, bytes: bytes[from..].to_vec(), complete: true }
+}
+
+fn rendered(stretch: &Stretch, dress: Dress<'_>, style: Style) -> Vec<Rendered> {
+    let mut rows = Vec::new();
+    stretch.each(dress, false, |row, _| {
+        rows.push(style.render(row));
+        true
+    });
+    rows
+}

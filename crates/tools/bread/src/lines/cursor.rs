@@ -1,0 +1,131 @@
+//! What a cut page of lines says of itself, and how the next one finds its place again.
+
+use bounded_base::hash::fingerprint;
+use bounded_input::Position;
+use bounded_page::{Cursor, Cut, Frame, Hints, Room};
+
+use super::{Place, Reader};
+use crate::sources::{Again, Opened};
+use crate::stretch::{Share, Stretch};
+use crate::target::Span;
+
+impl Reader<'_> {
+    pub(super) fn describe(
+        &self,
+        mut cut: Cut<'_, Place>,
+        again: &Again,
+        hints: Hints,
+        frame: &mut Frame,
+    ) {
+        let total = frame.total_text();
+        let line = |place: &Place| place.at.map_or(0, |at| at.newlines + 1);
+        let shown = cut
+            .shown
+            .map_or(cut.rows.clone(), |(first, last)| format!("{}-{}", line(first), line(last)));
+        let skipped = std::mem::take(&mut cut.cursor.skip).saturating_sub(cut.place.label as u64);
+        let at = cut.place.at.map(|at| Position { offset: at.offset + skipped, ..at });
+        frame.truncated = Some(match self.sources.targets {
+            [only] => match (only.span, cut.shown.and_then(|(first, _)| first.at).zip(at)) {
+                // Line numbers alone would not show how far into a long line the page is.
+                (Span::Whole, Some((first, next))) if skipped > 0 => {
+                    let size = self.size.map(|size| format!(" of {size}")).unwrap_or_default();
+                    let bytes = format!("bytes {}-{}{size}", first.offset, next.offset - 1);
+                    format!("showing lines {shown} of {total}, {bytes}")
+                }
+                (Span::Whole, _) => format!("showing lines {shown} of {total}"),
+                (Span::Tail(_), _) => format!("showing lines {} of the last {total}", cut.rows),
+                (Span::Bytes(..), Some((first, next))) => {
+                    format!(
+                        "showing bytes {}-{}; the range has {total} lines",
+                        first.offset,
+                        next.offset.saturating_sub(1)
+                    )
+                }
+                _ => format!("showing lines {shown}; the range has {total}"),
+            },
+            all => format!("showing {} of {total} lines in {} files", cut.rows, all.len()),
+        });
+        let Some(command) = again.command.clone() else { return };
+        if let Some(gap) = again.gap {
+            // Offsets in a log with a gap are not those of the pipe, so no cursor can serve.
+            let located = |offset| gap.locate(offset).filter(|_| again.targets.len() == 1);
+            let bytes = at.and_then(|at| located(at.offset)).zip(located(self.end.offset - 1));
+            let command = command.without(&["head", "tail", "expect"]).on([&again.targets[0].path]);
+            frame.next = bytes.map(|(first, last)| {
+                command.with_value("--bytes", format!("{first}-{last}")).into()
+            });
+            return;
+        }
+        let path = again.targets.get(self.target_of(cut.place.part)).map(|target| &target.path);
+        let file = at.and_then(|at| anchor(&self.sources.reopen(path?)?, at.offset, None));
+        let (at, (length, anchor)) =
+            (at.map_or([0; 2], |at| [at.offset + 1, at.newlines]), file.unwrap_or_default());
+        cut.cursor.place = vec![at[0], at[1], length, anchor];
+        if self.sources.targets.len() > 1 {
+            let Share { files, quota } = self.share;
+            cut.cursor.place.extend(
+                [cut.place.part, files, quota.bytes, quota.lines].map(|number| number as u64),
+            );
+            cut.cursor.place.push(self.starts_check);
+        }
+        frame.next = Some(hints.next(command, &cut.cursor));
+    }
+
+    /// The place of `cursor` and the shared starts, if the files still bear them out.
+    pub(super) fn resume(&mut self, cursor: &mut Cursor) -> Option<(Place, Vec<Stretch>)> {
+        let [offset, newlines, length, anchored, part, files, bytes, lines, starts_check] =
+            std::array::from_fn(|at| cursor.place.get(at).copied().unwrap_or(0));
+        self.share = Share {
+            files: files as usize,
+            quota: Room { bytes: bytes as usize, lines: lines as usize },
+        };
+        self.starts_check = starts_check;
+        let at = offset.checked_sub(1).map(|offset| Position { offset, newlines, mid_line: false });
+        let mut place = Place { part: part as usize, at, label: 0 };
+        let target = self.sources.targets.get(self.target_of(place.part))?;
+        self.sources.targets.get(..self.share.files)?;
+
+        if let Some(at) = at {
+            let mut opened = self.sources.reopen(&target.path)?;
+            (anchor(&opened, at.offset, Some(length))? == (length, anchored)).then_some(())?;
+            let grew = anchor(&opened, at.offset, None)?.0 != length;
+            if place.part < self.share.files || (grew && self.sources.targets.len() == 1) {
+                opened.text.jump(at).ok()?;
+                place.at = Some(opened.text.at());
+            }
+            // The first page's total no longer holds for a file of another length.
+            if grew
+                && self.sources.targets.len() == 1
+                && opened.text.skip(target.span.end()).is_ok()
+            {
+                (cursor.total, cursor.total_exact) =
+                    (cursor.row + opened.text.at().lines() - at.newlines, true);
+            }
+        }
+        let mut starts = Vec::new();
+        for index in 0..self.share.files {
+            if let Some(mut opened) = self.open(index, None) {
+                starts.push(
+                    self.stretch(index, &mut opened, self.share.quota.bytes)
+                        .0
+                        .within(self.share.quota),
+                );
+            }
+        }
+        // The first page told of any file that cannot be read.
+        self.frame = Frame::default();
+        (files == 0 || fingerprint(&starts, 20) == starts_check).then_some((place, starts))
+    }
+}
+
+/// A file's length, now or as it was, and the hash that must stay for `offset` to mean the same.
+fn anchor(opened: &Opened, offset: u64, length: Option<u64>) -> Option<(u64, u64)> {
+    let (file, decoded) = opened
+        .text
+        .region()
+        .map(|text| (text, false))
+        .or(opened.source.as_ref().map(|raw| (raw, true)))?;
+    let length = length.unwrap_or(file.len);
+    // An offset in decoded text says nothing of the file's own bytes, so all that was there must stay.
+    Some((length, file.anchor_at(if decoded { length } else { offset }, length)))
+}

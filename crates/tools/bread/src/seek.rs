@@ -1,0 +1,161 @@
+//! Finds the start of a target's span, and reads from there.
+
+use std::io::{self, Cursor};
+
+use bounded_base::Deadline;
+use bounded_input::{Body, CHUNK, Goal, Position, Region, Text};
+
+use crate::sources::{Opened, Sources};
+use crate::target::Span;
+
+/// How much of a stream's end is kept for `--tail`. More than that takes a second pass.
+const MOST_TAIL: usize = 16 << 20;
+
+/// Moves to the start of the span. Unless the lines' true `numbers` are needed, a tail or a byte
+/// range of a file costs nothing, and its lines count from its own start.
+pub(crate) fn to_start(
+    sources: &Sources<'_>,
+    index: usize,
+    opened: &mut Opened,
+    numbers: bool,
+) -> io::Result<()> {
+    let span = sources.targets[index].span;
+    let offset = match (span, opened.text.region()) {
+        (Span::Tail(count), Some(region)) => tail_start(region, count)?,
+        (Span::Tail(count), None) => return stream_tail(sources, index, opened, count),
+        (Span::Bytes(first, _), _) => first,
+        _ => {
+            return opened
+                .text
+                .skip(Goal::newlines(span.lines().map_or(0, |(first, _)| first - 1)));
+        }
+    };
+    if numbers {
+        opened.text.skip(Goal::offset(offset))
+    } else {
+        opened.text.jump(Position { offset, ..Position::default() })
+    }
+}
+
+/// Where the last `count` lines of `bytes` start, or else how many newlines more that takes.
+/// The last byte is left out by the callers: a newline there ends the last line.
+fn back(bytes: &[u8], count: u64) -> Result<usize, u64> {
+    let newlines = bytecount::count(bytes, b'\n') as u64;
+    let start =
+        || memchr::memrchr_iter(b'\n', bytes).nth(count as usize - 1).map_or(0, |at| at + 1);
+    if newlines >= count { Ok(start()) } else { Err(count - newlines) }
+}
+
+fn tail_start(region: &Region, mut count: u64) -> io::Result<u64> {
+    if count == 0 {
+        return Ok(region.len);
+    }
+    let mut end = region.len.saturating_sub(1);
+    let mut buffer = Vec::new();
+    while end > 0 {
+        let size = (buffer.len() * 4).clamp(8 << 10, CHUNK).min(end as usize);
+        buffer.resize(size, 0);
+        end -= size as u64;
+        region.read_at(end, &mut buffer)?;
+        match back(&buffer, count) {
+            Ok(start) => return Ok(end + start as u64),
+            Err(left) => count = left,
+        }
+    }
+    Ok(0)
+}
+
+/// The end of a stream.
+pub(crate) struct Ending {
+    pub start: Position,
+    pub bytes: Vec<u8>,
+    /// Why reading stopped early.
+    pub failure: Option<io::Error>,
+}
+
+/// Reads to `goal`, keeping at least the last `lines` lines or else the last `most` bytes.
+pub(crate) fn read_ending(
+    text: &mut Text,
+    goal: Goal,
+    lines: u64,
+    most: usize,
+    mut bytes: Vec<u8>,
+) -> Ending {
+    let mut trim_at = 2 * CHUNK;
+    let failure = loop {
+        match text.next(goal) {
+            Ok([]) => break None,
+            Ok(more) => bytes.extend_from_slice(more),
+            Err(error) => break Some(error),
+        }
+        if bytes.len() > trim_at {
+            let least = bytes.len().saturating_sub(most);
+            bytes.drain(
+                ..least
+                    + back(&bytes[least..bytes.len() - 1], lines.saturating_add(1)).unwrap_or(0),
+            );
+            trim_at = trim_at.max(bytes.len() * 3 / 2);
+        }
+    };
+    let kept = Position::default().after(&bytes);
+    let offset = text.at().offset - kept.offset;
+    Ending {
+        start: Position {
+            offset,
+            newlines: text.at().newlines - kept.newlines,
+            mid_line: offset > 0,
+        },
+        bytes,
+        failure,
+    }
+}
+
+fn stream_tail(
+    sources: &Sources<'_>,
+    index: usize,
+    opened: &mut Opened,
+    count: u64,
+) -> io::Result<()> {
+    let Ending { start, bytes, mut failure } =
+        read_ending(&mut opened.text, Goal::END, count, MOST_TAIL, Vec::new());
+    let end = opened.text.at();
+    let goal =
+        if count == 0 { Goal::END } else { Goal::newlines(end.lines().saturating_sub(count)) };
+    if start.mid_line && goal.reached(start) {
+        if let Some(again) = sources.rewind(index) {
+            *opened = again;
+            return opened.text.skip(goal);
+        }
+        failure = Some(io::Error::other(
+            "only the last 16 MiB of this tail could be kept; save the input to a file first",
+        ));
+    }
+    let reader = io::Read::chain(Cursor::new(bytes), Failing(failure));
+    opened.text = Text::new(Body::Stream(Box::new(reader)), Deadline::default()).starting_at(start);
+    opened.text.skip(goal)
+}
+
+/// Gives an error its place after the bytes that came before it.
+pub(crate) struct Failing(pub Option<io::Error>);
+
+impl io::Read for Failing {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.take().map_or(Ok(0), Err)
+    }
+}
+
+/// Appends up to `most` bytes that come before `goal`.
+pub(crate) fn read_some(
+    text: &mut Text,
+    goal: Goal,
+    most: usize,
+    out: &mut Vec<u8>,
+) -> io::Result<()> {
+    let near = Goal { offset: goal.offset.min(text.at().offset + most as u64), ..goal };
+    loop {
+        match text.next(near)? {
+            [] => return Ok(()),
+            bytes => out.extend_from_slice(bytes),
+        }
+    }
+}

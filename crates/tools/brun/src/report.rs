@@ -1,0 +1,176 @@
+//! The report on a run: its output whole if that fits, else the lines that matter.
+
+use std::ffi::OsString;
+
+use bounded_base::{Exit, counted, escape};
+use bounded_failure::{Evidence, Focus, Piece};
+use bounded_page::{End, Frame, Rendered, Room, Style};
+
+use crate::matches::Matched;
+use crate::verdict::Verdict;
+use crate::watch::{Seen, Watch};
+
+/// A success has little to explain, so its whole report is about this long.
+const SUCCESS_BYTES: usize = 2000;
+
+pub(crate) struct Report<'a> {
+    seen: Seen<'a>,
+    first_line: u64,
+    lines: u64,
+    bytes: u64,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(mut watch: Watch<'a>) -> Self {
+        watch.finish();
+        let Watch { seen, from, at, .. } = watch;
+        let bytes = at.offset - from.offset;
+        let lines = at.newlines - from.newlines + u64::from(seen.ends_open);
+        Self { seen, first_line: from.newlines + 1, lines, bytes, notes: Vec::new() }
+    }
+
+    /// With `--until`: whether a line matched.
+    pub fn awaited(&self) -> Option<bool> {
+        self.seen.asked.until.as_ref().map(|_| self.seen.matches.awaited.is_some())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines == 0
+    }
+
+    fn frame(&mut self, verdict: &Verdict) -> Frame {
+        let cap = self.seen.pager.page().cap().bytes;
+        Frame {
+            notes: self.notes.clone(),
+            total: self.lines,
+            last_line: Some(verdict.last_line(cap / 3)),
+            extra: verdict.json(cap / 4),
+            exit: verdict.exit(),
+            ..Frame::default()
+        }
+    }
+
+    /// Shows all of the output if that is what was asked for and it fits, and else gives the report back.
+    pub fn show_whole(mut self, verdict: &Verdict) -> Result<Exit, Box<Self>> {
+        let frame = self.frame(verdict);
+        let Seen { pager, asked, whole, rows, .. } = &mut self.seen;
+        let all_asked = asked.tail.is_none_or(|tail| tail >= self.lines);
+        let whole = if self.lines == 0 { Some(&[][..]) } else { whole.as_deref() };
+        let Some(whole) = whole.filter(|_| all_asked) else { return Err(Box::new(self)) };
+        rows.each(whole, End::Nothing, |row, _| {
+            pager.push(row, || ());
+            true
+        });
+        if !pager.fits(&frame) {
+            return Err(Box::new(self));
+        }
+        Ok(self.seen.pager.finish(frame, |_, _| {}))
+    }
+
+    /// Shows the lines that were asked for, or that explain the verdict.
+    pub fn show_chosen(mut self, verdict: &Verdict, match_flag: Option<&OsString>) -> Exit {
+        let mut frame = self.frame(verdict);
+        if self.seen.streams() {
+            return self.seen.pager.finish(frame, |_, _| {});
+        }
+        let page = self.seen.pager.page();
+        let (style, command) = (page.style(), page.command().clone());
+        let size = format!("{}, {}", counted(self.lines, "line"), counted(self.bytes, "byte"));
+        let evidence = std::mem::take(&mut self.seen.digest).finish();
+        let Seen { mut pager, asked, matches, .. } = self.seen;
+        let page = pager.page();
+        let match_count = matches.count;
+        let (awaited, matches) = (matches.awaited, Vec::from(matches.kept));
+
+        frame.first_line = Some(verdict.first_line(&size));
+        if let Some(Matched { number, text, .. }) = &awaited {
+            frame.note(format!("--until matched line {number}: {}", escape::name(text)));
+        }
+        let read_all = verdict.log.as_ref().map(|log| {
+            let mut operand = OsString::from(log);
+            if self.first_line > 1 {
+                operand.push(format!(":{}-", self.first_line));
+            }
+            command.sibling("bread", &[]).with("--plain").on([operand])
+        });
+        if let Err(why) = read_all {
+            frame.note(why);
+        }
+        let read_all = read_all.ok();
+        let read_matches = read_all
+            .clone()
+            .zip(match_flag)
+            .map(|(read, pattern)| read.with_value("--as", "log").with_value("--match", pattern));
+        let focus = match asked.tail {
+            Some(tail) => Focus::Tail(tail),
+            None if verdict.failed() => Focus::Failure,
+            None => Focus::Success,
+        };
+        page.overview(|room| {
+            let (rows, what, total, next) = if asked.pattern.is_some() {
+                let rows = matching_rows(style, &matches, asked.tail.is_some(), room);
+                let all = counted(match_count, "matching line");
+                let what = format!("showing {} of {all}, of {} in all", rows.len(), self.lines);
+                // With every match shown, what is left to see is the rest of the log.
+                let next =
+                    if (rows.len() as u64) < match_count { &read_matches } else { &read_all };
+                (rows, what, match_count, next)
+            } else {
+                let (rows, quoted) = chosen_rows(style, &evidence, focus, room);
+                let what = format!("showing {quoted} of {}", counted(self.lines, "line"));
+                (rows, what, self.lines, &read_all)
+            };
+            let next = next.clone().map(Into::into);
+            (Frame { truncated: Some(what), total, next, ..frame.clone() }, rows)
+        })
+    }
+}
+
+fn chosen_rows(
+    style: Style,
+    evidence: &Evidence,
+    focus: Focus,
+    mut room: Room,
+) -> (Vec<Rendered>, u64) {
+    const NOTICES: usize = 200;
+    if focus == Focus::Success {
+        room.bytes = room.bytes.min(SUCCESS_BYTES - NOTICES);
+    }
+    bounded_overview::draw(style, evidence, focus, room)
+}
+
+/// As many matches as fit, from the front or from the back. Unless all do, a long one is clipped.
+fn matching_rows(
+    style: Style,
+    matches: &[Matched],
+    from_back: bool,
+    mut room: Room,
+) -> Vec<Rendered> {
+    let share = (room.bytes / matches.len().clamp(1, 8)).saturating_sub(80).max(40);
+    let render = |matched: &Matched, share: usize| {
+        let kept = escape::boundary(&matched.text, share);
+        let omitted_bytes = matched.omitted_bytes + (matched.text.len() - kept) as u64;
+        bounded_overview::render(
+            style,
+            &Piece::Line {
+                number: matched.number,
+                text: &matched.text[..kept],
+                count: 1,
+                omitted_bytes,
+            },
+        )
+    };
+    let unclipped: Vec<_> = matches.iter().map(|matched| render(matched, usize::MAX)).collect();
+    let mut spare = room;
+    if unclipped.iter().all(|row| spare.take(Room::of(row))) {
+        return unclipped;
+    }
+    let mut rows: Vec<_> = matches.iter().map(|matched| render(matched, share)).collect();
+    if from_back {
+        let fitting = rows.iter().rev().take_while(|row| room.take(Room::of(row))).count();
+        rows.split_off(rows.len() - fitting)
+    } else {
+        rows.into_iter().take_while(|row| room.take(Room::of(row))).collect()
+    }
+}

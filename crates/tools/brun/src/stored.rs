@@ -1,0 +1,217 @@
+//! `--attach`, `--stop` and `--list`: runs that another call started, known only through the store.
+
+use std::cmp::Reverse;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::time::{Duration, Instant, SystemTime};
+
+use bounded_base::{Error, Exit, Result, cause, escape};
+use bounded_input::{CHUNK, Position};
+use bounded_page::{Field, Frame, Page, Pager, Row};
+use bounded_store::{Ending, Record, Run, Store};
+
+use crate::args::Brun;
+use crate::progress::Progress;
+use crate::report::Report;
+use crate::verdict::Verdict;
+use crate::watch::{Asked, Watch};
+
+const LOOK_EVERY: Duration = Duration::from_millis(20);
+/// The grace between TERM and KILL, and time to spare.
+const STOP_WITHIN: Duration = Duration::from_secs(10);
+
+fn store() -> Result<Store> {
+    Store::open().map_err(|error| {
+        Error::new(format!("cannot open the store: {}; set BOUNDED_STATE_DIR", cause(&error)))
+    })
+}
+
+/// A run with its log. Both are open, since the call that started it may remove them as it ends.
+struct Found {
+    run: Run,
+    log: Option<File>,
+}
+
+fn find(id: &str) -> Result<Found> {
+    let unknown = || {
+        Error::new(format!(
+            "no stored run has the id '{}'; brun --list shows them, and a run that was shown whole is not kept",
+            escape::name(id.as_bytes())
+        ))
+    };
+    let run = Run::find(&store()?, id).ok_or_else(unknown)?;
+    let record = run.record();
+    if record.is_too_new() {
+        return Err(Error::new(format!("a later version of brun stored run {id}; use that one")));
+    }
+    Ok(Found { log: record.log.and_then(|path| File::open(path).ok()), run })
+}
+
+/// A run's record. One whose keeper died without a word was killed, and its command with it.
+fn standing(run: &Run) -> Record {
+    let live = run.is_live();
+    let mut record = run.record();
+    let signal = libc::SIGKILL;
+    let lost = Ending {
+        code: 128 + signal as u8,
+        signal: Some(signal),
+        killed: true,
+        ..Ending::default()
+    };
+    record.ending = record.ending.or((!live).then_some(lost));
+    record
+}
+
+fn verdict(id: &str, record: &Record, awaited: Option<bool>) -> Verdict {
+    let started = Duration::from_millis(record.started_ms.unwrap_or(0));
+    let so_far = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().saturating_sub(started);
+    Verdict {
+        id: Some(id.to_owned()),
+        log: record
+            .log
+            .clone()
+            .filter(|log| log.is_file())
+            .ok_or_else(|| "no log was saved".to_owned()),
+        elapsed: record
+            .ending
+            .as_ref()
+            .map_or(so_far, |ending| Duration::from_millis(ending.duration_ms)),
+        ending: record.ending.clone(),
+        awaited,
+    }
+}
+
+pub(crate) fn stop(id: &str, args: &Brun, asked: &Asked, page: &mut Page) -> Result<Exit> {
+    let found = find(id)?;
+    let run = &found.run;
+    let give_up = Instant::now() + STOP_WITHIN;
+    if run.is_live() {
+        run.request_stop().map_err(|error| {
+            Error::new(format!("cannot ask the run to stop: {}", cause(&error)))
+        })?;
+    }
+    while run.is_live() {
+        if Instant::now() > give_up {
+            return Err(Error::new(format!(
+                "the run has not ended yet; brun --attach {id} waits for it"
+            )));
+        }
+        std::thread::sleep(LOOK_EVERY);
+    }
+    // The report has the command's verdict. The exit code says that stopping it worked.
+    follow(&found, args, asked, page);
+    Ok(Exit::DONE)
+}
+
+pub(crate) fn attach(id: &str, args: &Brun, asked: &Asked, page: &mut Page) -> Result<Exit> {
+    Ok(follow(&find(id)?, args, asked, page))
+}
+
+/// Where the output starts that no call has reported on.
+fn first_unseen(record: &Record) -> Position {
+    let shown = record.shown.unwrap_or_default();
+    // Until the run ends, what follows a gap is rewritten, so all of it is new.
+    let rewritten = record.gap.filter(|_| record.end_shown.is_none());
+    let (offset, newlines) = rewritten.map_or(shown, |gap| gap.min(shown));
+    Position { offset, newlines, mid_line: false }
+}
+
+fn follow(Found { run, log }: &Found, args: &Brun, asked: &Asked, page: &mut Page) -> Exit {
+    let mut record = run.record();
+    let from = first_unseen(&record);
+    let read_all = page.command().sibling("bread", &[]).with("--plain");
+    let mut watch = Watch::new(Pager::new(page, None), asked, from);
+    let (mut progress, mut buffer, since) = (Progress::new(), vec![0; CHUNK], Instant::now());
+    loop {
+        // The record is read first: once it tells of the end, the log has all that came before.
+        record = standing(run);
+        let last_round =
+            record.ending.is_some() || args.wait.is_some_and(|wait| since.elapsed() >= wait);
+        // What follows a gap is rewritten as the run goes on, so it is read only once.
+        let settled = record.gap.filter(|_| !last_round && asked.until.is_none()).map(|gap| gap.0);
+        let before = watch.at.offset;
+        if let Some(log) = log {
+            let end = settled.or(log.metadata().ok().map(|stat| stat.len())).unwrap_or(0);
+            while let wanted @ 1.. = end.saturating_sub(watch.at.offset).min(CHUNK as u64) as usize
+                && let Ok(length @ 1..) = log.read_at(&mut buffer[..wanted], watch.at.offset)
+            {
+                watch.push(&buffer[..length]);
+            }
+        }
+        if watch.at.offset == before {
+            watch.idle();
+        }
+        let page = watch.seen.pager.page();
+        if last_round || page.is_closed() || watch.seen.matches.awaited.is_some() {
+            break;
+        }
+        progress.tick(page, watch.at.lines(), || verdict(&run.id, &record, None));
+        std::thread::sleep(LOOK_EVERY);
+    }
+    progress.wipe(watch.seen.pager.page());
+    let _ = run.update(&watch.reported(record.ending.is_some()));
+
+    let mut report = Report::new(watch);
+    let verdict = verdict(&run.id, &record, report.awaited());
+    match &verdict.log {
+        Err(why) => report.notes.push(why.clone()),
+        Ok(log) if report.is_empty() && from.offset > 0 => {
+            report.notes.push(format!("no new output; the earlier: {}", read_all.on([log])));
+        }
+        Ok(_) => {}
+    }
+    report.notes.extend(record.gap.map(|_| {
+        "the log is full and has a gap; past it, these are not the output's line numbers".to_owned()
+    }));
+    report
+        .show_whole(&verdict)
+        .unwrap_or_else(|report| report.show_chosen(&verdict, args.pattern.as_ref()))
+}
+
+pub(crate) fn list(page: &mut Page) -> Result<Exit> {
+    let cursor = page.resume("list")?;
+    let mut runs: Vec<_> = Run::all(&store()?).map(|run| (standing(&run), run.id)).collect();
+    let key = |record: &Record, id: &str| {
+        [record.started_ms.unwrap_or(0), u64::from_str_radix(id, 16).unwrap_or(0)]
+    };
+    runs.sort_by_key(|(record, id)| Reverse(key(record, id)));
+    runs.retain(|(record, id)| {
+        !record.is_too_new()
+            && cursor.as_ref().is_none_or(|cursor| key(record, id)[..] <= cursor.place[..])
+    });
+
+    let cap = page.cap().bytes;
+    let (command, hints) = (page.command().clone(), page.hints());
+    let mut pager = Pager::new(page, cursor);
+    for (record, id) in &runs {
+        let verdict = verdict(id, record, None);
+        let (state, exit) = match &record.ending {
+            None => ("running", String::new()),
+            Some(ending) => (
+                if ending.killed { "killed" } else { "ended" },
+                format!("exit {} after ", verdict.exit().0),
+            ),
+        };
+        let line = escape::shorten(record.command.as_deref().unwrap_or_default(), cap / 8);
+        let label = format!("{id} {state} ({exit}{:.1}s) {line}", verdict.elapsed.as_secs_f64());
+        let own = [("state", state.into()), ("command", line.into())];
+        let fields: Vec<_> = verdict
+            .json(cap / 4)
+            .into_iter()
+            .chain(own)
+            .map(|(key, value)| (key, Field::Json(value)))
+            .collect();
+        pager.push(&Row { label: label.as_bytes(), fields: &fields, ..Row::default() }, || {
+            key(record, id)
+        });
+    }
+    let notes = runs.is_empty().then(|| "no stored runs".to_owned());
+    Ok(pager.finish(
+        Frame { notes: notes.into_iter().collect(), ..Frame::default() },
+        |mut cut, frame| {
+            frame.truncated = Some(format!("showing runs {} of {}", cut.rows, frame.total));
+            cut.cursor.place = cut.place.to_vec();
+            frame.next = Some(hints.next(command.clone(), &cut.cursor));
+        },
+    ))
+}

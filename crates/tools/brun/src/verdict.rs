@@ -1,0 +1,115 @@
+//! How a run stands, in words and as an exit code. Only the wait status goes into it, never the output.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bounded_base::{Exit, escape};
+use bounded_store::Ending;
+use serde_json::Value;
+
+pub(crate) const TIMED_OUT: Exit = Exit(124);
+pub(crate) const OWN_FAILURE: Exit = Exit(125);
+const STILL_RUNNING: Exit = Exit(75);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Verdict {
+    /// `None` for a run that the store does not know.
+    pub id: Option<String>,
+    /// The path, or why there is none.
+    pub log: Result<PathBuf, String>,
+    /// `None` while it runs.
+    pub ending: Option<Ending>,
+    pub elapsed: Duration,
+    /// With `--until`: whether a line matched.
+    pub awaited: Option<bool>,
+}
+
+impl Verdict {
+    pub fn exit(&self) -> Exit {
+        match (&self.ending, self.awaited) {
+            (_, Some(true)) => Exit::DONE,
+            (None, _) => STILL_RUNNING,
+            (Some(ending), _) if ending.timed_out => TIMED_OUT,
+            (Some(ending), Some(false)) if ending.code == 0 => Exit(1),
+            (Some(ending), _) => Exit(ending.code),
+        }
+    }
+
+    pub fn failed(&self) -> bool {
+        self.ending.as_ref().is_some_and(|ending| ending.code != 0)
+            || self.ending.is_some() && self.exit() != Exit::DONE
+    }
+
+    /// What the exit code alone does not say.
+    fn reason(&self, ending: &Ending) -> String {
+        let signal = ending.signal.map(|signal| format!("killed by {}", signal_name(signal)));
+        let until = self.awaited.filter(|_| !ending.timed_out && self.exit().0 != ending.code).map(
+            |matched| {
+                format!(
+                    "ended with {} {} --until matched",
+                    ending.code,
+                    if matched { "after" } else { "before" }
+                )
+            },
+        );
+        let parts: Vec<_> = ending
+            .timed_out
+            .then(|| "timed out".to_owned())
+            .into_iter()
+            .chain(until)
+            .chain(signal)
+            .collect();
+        if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) }
+    }
+
+    pub fn first_line(&self, size: &str) -> String {
+        let seconds = self.elapsed.as_secs_f64();
+        match &self.ending {
+            Some(ending) => {
+                format!("[exit {} in {seconds:.1}s{}; {size}]", self.exit().0, self.reason(ending))
+            }
+            None => format!("[running {seconds:.1}s; {size}]"),
+        }
+    }
+
+    /// `room` is how long it may be, which decides whether a running one names its log.
+    pub fn last_line(&self, room: usize) -> String {
+        if let Some(ending) = &self.ending {
+            return format!("[exit {}{}]", self.exit().0, self.reason(ending));
+        }
+        let mut line = format!("[running {:.1}s", self.elapsed.as_secs_f64());
+        let id = self.id.iter().map(|id| format!("; id {id}"));
+        let log = self
+            .log
+            .iter()
+            .map(|log| format!("; log {}", escape::line(log.as_os_str().as_encoded_bytes())));
+        let again = self.id.iter().map(|id| format!("; brun --attach {id} waits, --stop ends it"));
+        for part in id.chain(log).chain(again) {
+            if line.len() + part.len() < room {
+                line += &part;
+            }
+        }
+        line + "]"
+    }
+
+    /// brun's own keys. `room` is how long the log's path may be.
+    pub fn json(&self, room: usize) -> Vec<(&'static str, Value)> {
+        let log = self.log.as_ref().ok().map(|log| Value::from(log.to_string_lossy()));
+        let ending = self.ending.as_ref();
+        let code = ending.map(|ending| if ending.timed_out { TIMED_OUT.0 } else { ending.code });
+        vec![
+            ("id", self.id.clone().into()),
+            ("running", ending.is_none().into()),
+            ("exit_code", code.into()),
+            ("signal", ending.and_then(|ending| ending.signal).map(signal_name).into()),
+            ("timed_out", ending.is_some_and(|ending| ending.timed_out).into()),
+            ("duration_ms", (self.elapsed.as_millis() as u64).into()),
+            ("log", log.filter(|log| log.to_string().len() <= room).into()),
+        ]
+    }
+}
+
+fn signal_name(signal: i32) -> String {
+    let name = signal_hook::low_level::signal_name(signal);
+    name.map_or_else(|| format!("signal {signal}"), str::to_owned)
+}

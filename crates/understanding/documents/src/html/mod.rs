@@ -1,0 +1,84 @@
+//! The readable text of an HTML page.
+//!
+//! html5gum's tokenizer reads the markup, and `layout` turns its tags into lines as they come.
+//! No tree is built, so time is linear however the elements nest.
+
+mod elements;
+mod layout;
+mod writer;
+
+use std::cell::Cell;
+use std::io::{self, Read};
+
+use bounded_base::view::{Error, Result, Sink};
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use html5gum::{IoReader, Span, Tokenizer, naive_next_state};
+
+use self::elements::Tag;
+use self::layout::Layout;
+
+/// The tokenizer holds a run of text, a script or an attribute whole.
+const LONGEST_TOKEN: usize = 16 << 20;
+
+/// Gives the page's headings, text, lists, tables and code, a row for each line.
+pub fn page_text(input: &mut dyn Read, sink: &mut dyn Sink) -> Result<()> {
+    let mut layout = Layout::new(sink);
+    let mut tag = Tag::default();
+    let since_token = Cell::new(0);
+    let on_event = |event: CallbackEvent<'_>, _: Span<()>| {
+        if !matches!(event, CallbackEvent::Error(_)) {
+            since_token.set(0);
+        }
+        let mut next_state = None;
+        let mut outcome = Ok(());
+        match event {
+            CallbackEvent::OpenStartTag { name } => tag.begin(name),
+            CallbackEvent::AttributeName { name } => tag.attribute(name),
+            CallbackEvent::AttributeValue { value } => tag.value(value),
+            CallbackEvent::CloseStartTag { self_closing } => {
+                outcome = layout.start(&tag, self_closing);
+                // XHTML's `<script/>` has no content. And no script runs here, so a reader sees
+                // what is in `<noscript>`.
+                let has_markup = self_closing || tag.name == b"noscript";
+                next_state = naive_next_state(&tag.name).filter(|_| !has_markup);
+            }
+            CallbackEvent::EndTag { name } => outcome = layout.end(name),
+            CallbackEvent::String { value } => outcome = layout.text(value),
+            _ => {}
+        }
+        outcome.map(|()| next_state).transpose()
+    };
+    let reader = IoReader::new(Metered { input, since_token: &since_token });
+    let mut tokenizer = Tokenizer::new_with_emitter(reader, CallbackEmitter::new(on_event));
+    let failure = loop {
+        match tokenizer.next() {
+            Some(Ok(request)) => tokenizer.set_state(request?),
+            Some(Err(error)) => break Some(error),
+            None => break None,
+        }
+    };
+    drop(tokenizer);
+    let Some(error) = failure else { return layout.finish() };
+    layout.flush()?;
+    Err(match since_token.get() > LONGEST_TOKEN {
+        true => Error::Invalid("a text, script or attribute passes the limit of 16 MiB".into()),
+        false => error.into(),
+    })
+}
+
+/// A reader that fails once too much was read with no token to show for it.
+struct Metered<'a> {
+    input: &'a mut dyn Read,
+    since_token: &'a Cell<usize>,
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.since_token.get() > LONGEST_TOKEN {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let read = self.input.read(buffer)?;
+        self.since_token.update(|bytes| bytes + read);
+        Ok(read)
+    }
+}

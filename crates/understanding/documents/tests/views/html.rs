@@ -1,0 +1,48 @@
+use bounded_base::view::Collected;
+
+fn read(page: impl AsRef<[u8]>) -> Collected {
+    let mut out = Collected::default();
+    bounded_documents::page_text(&mut page.as_ref(), &mut out).unwrap();
+    out
+}
+
+fn text(page: &str) -> String {
+    read(page).rows.join("\n")
+}
+
+#[test]
+fn markup_becomes_plain_structure() {
+    for (page, expected) in [
+        ("<h2>A <a href='#a'>¶</a></h2><p>b\n <b>c</b>&amp;&nbsp;d<br>e", "## A\n\nb c& d\ne"),
+        ("<ol start=9><li>a<ul><li><p>b<li>c</ul><li>d</ol>", "9. a\n   - b\n   - c\n10. d"),
+        ("<table><tr><th>a<th>b<th>c<tr><td><p>1<td><td><code>3</code>", "a | b | c\n1 | | `3`"),
+        ("<pre>\nif a &lt; b {\n\n  <i>c</i>\n}\n</pre>", "```\nif a < b {\n\n  c\n}\n```"),
+        ("<blockquote>2<sup>8</sup> <img alt=cat></blockquote>x", "> 2^8 [cat]\n\nx"),
+        ("<table><tr><td><h1>a</h1><p>b<p>c</table>", "# a\n\nb\n\nc"),
+    ] {
+        assert_eq!(text(page), expected, "{page}");
+    }
+}
+
+#[test]
+fn scripts_and_styles_are_left_out() {
+    let page = "<style>p>b{}</style>a<script>x='<p>'</script><svg><title/>s</svg><script/> b";
+    assert_eq!(text(page), "a b");
+}
+
+#[test]
+fn menus_come_after_the_content() {
+    let out = read("<nav><ul><li>Home</ul></nav><p>Body");
+    assert_eq!(out.rows, ["Body", "", "- Home"]);
+    assert_eq!(out.lines, [1, 2, 3].map(Some));
+    assert_eq!(out.notes, ["the page's menus are moved to the end, from line 3"]);
+}
+
+#[test]
+fn text_survives_any_depth() {
+    for tag in ["<div>", "<b>", "<ul><li>", "<table><tr><td>"] {
+        let out = read(tag.repeat(20_000) + "<script>hidden</script>deep");
+        let [row] = &out.rows[..] else { panic!("{tag}: {out:?}") };
+        assert!(row.ends_with("deep") && row.len() < 60, "{tag}: {row}");
+    }
+}

@@ -1,0 +1,13 @@
+//! Line shapes, time windows and summaries of logs. `docs/logs.md` has the rules that they follow.
+
+mod entries;
+mod names;
+mod shape;
+mod summary;
+mod time;
+mod words;
+
+pub use entries::entries;
+pub use shape::{Shapes, shape};
+pub use summary::summarize;
+pub use time::Window;
