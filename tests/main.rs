@@ -6,4 +6,5 @@ mod brun;
 mod bsearch;
 mod page;
 mod shipping;
+mod snapshots;
 mod support;
