@@ -6,6 +6,7 @@
 //! definition ends. `outline` and `symbol` turn a scanned `source` into rows.
 
 mod header;
+mod holder;
 mod language;
 mod lexer;
 mod outline;
@@ -16,8 +17,10 @@ mod source;
 mod symbol;
 mod text;
 
+pub use holder::{Holder, Holders};
 pub use language::Language;
 pub use outline::outline;
 pub use rank::definition_rank;
 pub use search::definition_strength;
+pub use source::LARGEST_SOURCE;
 pub use symbol::symbol;

@@ -10,6 +10,9 @@ use crate::text::prefix;
 
 const LARGEST_MIB: usize = 32;
 
+/// The most bytes that are outlined.
+pub const LARGEST_SOURCE: usize = LARGEST_MIB << 20;
+
 /// How much of a name goes into a message.
 const LONGEST_NAME: usize = 100;
 
@@ -53,20 +56,29 @@ impl Source {
 
     /// The name with up to two of its qualifiers, in a spelling that `--symbol` takes.
     pub fn qualified_name(&self, definition: &Definition) -> String {
-        let mut parts: Vec<String> = self
-            .ancestry(definition)
+        qualified_name(self.language, &self.text, &self.definitions, definition)
+    }
+}
+
+pub fn qualified_name(
+    language: Language,
+    text: &[u8],
+    all: &[Definition],
+    definition: &Definition,
+) -> String {
+    let mut parts: Vec<String> =
+        std::iter::successors(Some(definition), |inner| Some(&all[inner.parent? as usize]))
             .flat_map(|outer| [outer.name, outer.owner])
             .filter(|part| !part.is_empty())
             .take(3)
-            .map(|part| shortened(part.of(&self.text)))
+            .map(|part| shortened(part.of(text)))
             .collect();
-        parts.reverse();
-        parts.join(match self.language {
-            Language::Markdown => " > ",
-            Language::C | Language::Cpp | Language::Rust => "::",
-            _ => ".",
-        })
-    }
+    parts.reverse();
+    parts.join(match language {
+        Language::Markdown => " > ",
+        Language::C | Language::Cpp | Language::Rust => "::",
+        _ => ".",
+    })
 }
 
 /// A name as a message shows it: on one line, and not too long.

@@ -1,6 +1,7 @@
 //! Every definition in a file, with where it starts and ends.
 
 mod braces;
+mod indented;
 mod markdown;
 mod python;
 mod ruby;
@@ -8,6 +9,8 @@ mod ruby;
 use std::ops::Range;
 
 use bounded_base::view::{Error, Result};
+
+pub use indented::scan as scan_indented;
 
 use crate::Language;
 use crate::header::{self, Cursor, Header, Kind, Place};

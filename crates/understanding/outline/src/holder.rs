@@ -1,0 +1,74 @@
+//! The definition that holds a line.
+
+use crate::Language;
+use crate::header::Kind;
+use crate::scan::{Definition, scan, scan_indented};
+use crate::source::{LARGEST_SOURCE, qualified_name};
+use crate::text::line_start;
+
+/// The innermost named definition around a line. Lines count from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Holder {
+    /// The qualified name, such as `Parser.parse`.
+    pub symbol: String,
+    /// The line on which the name stands, and the offset at which that line starts.
+    pub header_line: u64,
+    pub header_start: usize,
+    /// The line of its comment, its first attribute or itself, and that line's offset.
+    pub first_line: u64,
+    pub first_start: usize,
+    pub last_line: u64,
+}
+
+/// The definitions of one file, ready to say which of them holds a line.
+pub struct Holders<'a> {
+    text: &'a [u8],
+    language: Option<Language>,
+    definitions: Vec<Definition>,
+}
+
+impl<'a> Holders<'a> {
+    /// Outlines the whole `text` of the file at `path`. Gives `None` if it is past the limits.
+    pub fn of_file(path: &[u8], text: &'a [u8]) -> Option<Self> {
+        if text.len() > LARGEST_SOURCE {
+            return None;
+        }
+        let language = Language::of_path(path).or_else(|| Language::of_shebang(text));
+        let definitions = match language {
+            Some(language) => scan(language, text).ok()?.definitions,
+            None => scan_indented(text).ok()?,
+        };
+        Some(Self { text, language, definitions })
+    }
+
+    /// Whether the language is not one that we know, so that indentation decided.
+    pub fn is_by_indentation(&self) -> bool {
+        self.language.is_none()
+    }
+
+    /// The definition that holds `line`. A definition holds its own header and comment.
+    pub fn holder(&self, line: u64) -> Option<Holder> {
+        let started = self.definitions.partition_point(|each| u64::from(each.first_line) <= line);
+        let nearest = self.definitions.get(started.checked_sub(1)?);
+        let found =
+            std::iter::successors(nearest, |inner| Some(&self.definitions[inner.parent? as usize]))
+                .find(|each| {
+                    u64::from(each.last_line) >= line
+                        && !each.name.is_empty()
+                        && each.kind != Kind::Member
+                })?;
+        let first_start = line_start(self.text, found.start as usize);
+        let header = found.name.start.min(found.signature.end);
+        let header_start = line_start(self.text, header as usize);
+        let above = memchr::memchr_iter(b'\n', &self.text[first_start..header_start]).count();
+        let language = self.language.unwrap_or(Language::Python);
+        Some(Holder {
+            symbol: qualified_name(language, self.text, &self.definitions, found),
+            header_line: u64::from(found.first_line) + above as u64,
+            header_start,
+            first_line: found.first_line.into(),
+            first_start,
+            last_line: found.last_line.into(),
+        })
+    }
+}
