@@ -146,6 +146,11 @@ pub fn shorten(text: &str, most: usize) -> String {
     format!("{}…{}", &text[..head], &text[tail..])
 }
 
+/// At most the first `most` bytes, without splitting a UTF-8 character.
+pub fn clip(bytes: &[u8], most: usize) -> &[u8] {
+    &bytes[..boundary(bytes, most)]
+}
+
 /// The last position at or before `at` that does not split a UTF-8 character.
 pub fn boundary(bytes: &[u8], at: usize) -> usize {
     let starts = |at: &usize| bytes.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);

@@ -1,6 +1,7 @@
 //! What every layer needs: errors, deadlines, safe text, hashes, and the interface of a view.
 
 mod deadline;
+mod duration;
 mod error;
 pub mod escape;
 pub mod hash;
@@ -9,6 +10,7 @@ pub mod view;
 mod words;
 
 pub use deadline::Deadline;
+pub use duration::duration;
 pub use error::{Error, Exit, Result, cause};
 pub use nearest::{meant, nearest};
 pub use words::{counted, line_range};

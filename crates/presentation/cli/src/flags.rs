@@ -6,8 +6,6 @@ use bounded_base::{Error, Result, escape};
 use bounded_page::{Color, Command, Room, Settings};
 use clap::{ArgAction, Args, ValueEnum};
 
-use crate::generate::Generated;
-
 const LEAST_BYTES: usize = 512;
 
 // Flags of all four tools. A doc comment here would become each tool's description.
@@ -66,26 +64,29 @@ pub struct Paging {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Generated {
+    Man,
+    Bash,
+    Zsh,
+    Fish,
+    Skill,
+    AliasesBash,
+    AliasesZsh,
+    AliasesFish,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
 enum When {
     Auto,
     Always,
     Never,
 }
 
-/// Reads `30s`, `1.5m`, `250ms`, `2h`, `1d`, or plain seconds.
+/// The value of a flag that takes a time. A bare number is seconds, as for `timeout` and `sleep`.
 pub fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let seconds = match unit {
-        "ms" => Some(0.001),
-        "" | "s" | "sec" => Some(1.0),
-        "m" | "min" => Some(60.0),
-        "h" => Some(3600.0),
-        "d" => Some(86400.0),
-        _ => None,
-    };
-    let seconds = number.trim().parse::<f64>().ok().zip(seconds).map(|(count, each)| count * each);
-    let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.ok_or("write a time such as 500ms, 30s, 5m or 1h")
+    let seconds = || Duration::try_from_secs_f64(text.trim().parse().ok()?).ok();
+    let duration = bounded_base::duration(text).or_else(seconds);
+    duration.ok_or("write a time such as 500ms, 30s, 5m or 1h30m")
 }
 
 /// One side of the cap: from its flag, else from its variable.

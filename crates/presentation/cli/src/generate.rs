@@ -1,21 +1,10 @@
 //! `--generate`: the files that ship beside the binaries.
 
-use clap::ValueEnum;
 use clap_complete::{Generator, Shell};
 
-use crate::{Tool, man, stand_in};
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum Generated {
-    Man,
-    Bash,
-    Zsh,
-    Fish,
-    Skill,
-    AliasesBash,
-    AliasesZsh,
-    AliasesFish,
-}
+use crate::flags::Generated;
+use crate::tool::Tool;
+use crate::{alias, man};
 
 pub(crate) fn generate<T: Tool>(what: Generated) -> Vec<u8> {
     let mut definition = T::command().bin_name(T::NAME);
@@ -39,6 +28,6 @@ pub(crate) fn generate<T: Tool>(what: Generated) -> Vec<u8> {
 }
 
 fn aliases(template: &str) -> Vec<u8> {
-    let declined = stand_in::DECLINED.to_string();
-    template.replace("@FLAG@", stand_in::FLAG).replace("@DECLINED@", &declined).into()
+    let declined = alias::DECLINED.to_string();
+    template.replace("@FLAG@", alias::FLAG).replace("@DECLINED@", &declined).into()
 }

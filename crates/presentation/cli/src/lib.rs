@@ -1,10 +1,11 @@
 //! What the four command lines share: the common flags, the entry point, `--generate`, and the
 //! decision behind the shell aliases.
 
+pub mod alias;
 mod flags;
 mod generate;
 mod man;
-mod stand_in;
+mod tool;
 mod words;
 
 use std::ffi::OsString;
@@ -14,41 +15,22 @@ use bounded_base::{Error, Exit, Result, escape};
 use bounded_page::{Command, Frame, Page, Pager, Row, Settings};
 use clap::error::ErrorKind;
 pub use flags::{Common, Paging, duration};
-
-/// One of the tools: its clap definition, and what it does with the parsed arguments.
-pub trait Tool: clap::Parser {
-    const NAME: &'static str;
-    /// The flag that `-20` is short for.
-    const NUMBER_FLAG: Option<&'static str> = None;
-    /// The operands are a command to run: flags end at the first, and the exit code is the command's.
-    const RUNS_COMMAND: bool = false;
-    const ERROR_EXIT: Exit = Exit::ERROR;
-    /// How to pass an operand that starts with a dash.
-    const DASH_TIP: &'static str = "put -- before a path that starts with a dash";
-    /// Flags that people bring from other tools, and what does their job here.
-    const HABITS: &'static [(&'static str, &'static str)] = &[];
-    /// The note on escaped bytes that are not UTF-8, and the way to get any bytes unescaped.
-    const INVALID_NOTE: &'static str =
-        "bytes that are not UTF-8 show as \\xNN; --encoding NAME decodes them";
-    const RAW_NOTE: &'static str = "--raw escapes nothing";
-
-    fn common(&self) -> &Common;
-
-    fn paging(&self) -> Option<&Paging>;
-
-    fn run(self, page: &mut Page) -> Result<Exit>;
-}
+pub use tool::Tool;
 
 /// The whole of a tool's `main`.
 pub fn main<T: Tool>() -> ExitCode {
     let mut definition = T::command();
     let mut argv: Vec<_> = std::env::args_os().collect();
-    if !T::RUNS_COMMAND && argv.get(1).is_some_and(|first| first == stand_in::FLAG) {
-        match stand_in::translate::<T>(&definition, argv) {
+    if !T::RUNS_COMMAND && argv.get(1).is_some_and(|first| first == alias::FLAG) {
+        match alias::translate::<T>(&definition, argv) {
             Some(ours) => argv = ours,
-            None => return ExitCode::from(stand_in::DECLINED),
+            None => return ExitCode::from(alias::DECLINED),
         }
     }
+    let respelled = T::respell(argv.get(1..).unwrap_or_default()).map(|words| {
+        argv.truncate(1);
+        argv.extend(words);
+    });
     let words = words::split::<T>(&definition, argv.into_iter());
     let mut settings = Settings {
         cap: flags::cap_of(&words.command),
@@ -61,7 +43,7 @@ pub fn main<T: Tool>() -> ExitCode {
         raw_note: T::RAW_NOTE,
         ..Settings::default()
     };
-    let parsed = match words.problem {
+    let parsed = match respelled.err().or(words.problem) {
         Some(error) => Err(error),
         None => parse::<T>(&mut definition, words.normal),
     };

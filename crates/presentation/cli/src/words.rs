@@ -11,7 +11,7 @@ use bounded_base::{Error, escape};
 use bounded_page::{Command, Flag};
 use clap::Arg;
 
-use crate::Tool;
+use crate::tool::Tool;
 
 pub(crate) struct Words {
     pub command: Command,
@@ -135,7 +135,7 @@ impl Words {
         let shown = definition.get_arguments().filter(|arg| !arg.is_hide_set());
         let wanted = String::from_utf8_lossy(name);
         let habit = T::HABITS.iter().find(|(flags, _)| flags.split(' ').any(|flag| flag == wanted));
-        let advice = match &bounded_base::nearest(&wanted, shown.filter_map(Arg::get_long), 1)[..] {
+        let advice = match bounded_base::meant(&wanted, shown.filter_map(Arg::get_long)) {
             _ if let Some((_, instead)) = habit => format!("use {instead}"),
             _ if wanted == "h" => format!("see {} --help", T::NAME),
             // One letter is near nothing, except itself in the other case.
@@ -149,8 +149,8 @@ impl Words {
                     twin.map_or(String::new(), |letter| format!("the nearest is -{letter}; "));
                 format!("{twin}see {} --help, or {}", T::NAME, T::DASH_TIP)
             }
-            [nearest] => format!("the nearest is --{nearest}; {}", T::DASH_TIP),
-            _ => T::DASH_TIP.to_owned(),
+            Some(nearest) => format!("the nearest is --{nearest}; {}", T::DASH_TIP),
+            None => format!("see {} --help, or {}", T::NAME, T::DASH_TIP),
         };
         let message = format!("unknown flag '{}'; {advice}", escape::name(typed));
         self.problem.get_or_insert(Error::new(message));

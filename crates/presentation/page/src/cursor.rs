@@ -1,50 +1,59 @@
 //! Where a later page starts, as a short word that needs no state on disk.
 
 use bounded_base::hash::fingerprint;
+use data_encoding::BASE32_DNSSEC as LETTERS;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::command::Command;
 use crate::frame::Next;
 
-/// The start of a page.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Cursor {
-    /// How many counted rows the earlier pages showed.
+const CHECK_BYTES: usize = 3;
+
+/// How far into a result the earlier pages got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    /// How many counted rows they showed.
     pub row: u64,
     /// How many bytes of the next row they showed.
     pub skip: u64,
     /// The first page's total, so that a later page need not count again.
     pub total: u64,
     pub total_exact: bool,
-    /// Where the next row is in the input. Only the tool knows what the numbers mean.
-    pub place: Vec<u64>,
 }
 
-impl Cursor {
-    const CHECK_BITS: u32 = 20;
+/// The start of a page. `P` is the tool's own account of where the next row is in the input.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cursor<P> {
+    pub progress: Progress,
+    pub place: P,
+}
 
-    /// Numbers in base 36 between dots. The last ties the cursor to `query` and catches typos.
+impl<P: Serialize> Cursor<P> {
+    /// Small letters and digits. The last few tie the cursor to `query` and catch typos.
     pub fn encode(&self, query: u64) -> String {
-        let mut numbers = vec![self.row, self.total << 1 | u64::from(self.total_exact), self.skip];
-        numbers.extend(&self.place);
-        numbers.push(fingerprint((&numbers, query), Self::CHECK_BITS));
-        numbers.into_iter().map(base36).collect::<Vec<_>>().join(".")
+        let mut bytes = postcard::to_allocvec(self).expect("a cursor holds plain data");
+        bytes.extend(check(&bytes, query));
+        LETTERS.encode(&bytes)
     }
+}
 
+impl<P: DeserializeOwned> Cursor<P> {
     /// `None` unless `text` is what [`Self::encode`] gave for the same `query`.
     pub fn decode(text: &str, query: u64) -> Option<Self> {
-        // No real position comes near this, and sums of what is below it cannot overflow.
-        let number = |part| u64::from_str_radix(part, 36).ok().filter(|number| number >> 60 == 0);
-        let mut numbers: Vec<u64> = text.split('.').map(number).collect::<Option<_>>()?;
-        let check = numbers.pop()?;
-        let [row, total, skip, ref place @ ..] = numbers[..] else { return None };
-        (check == fingerprint((&numbers, query), Self::CHECK_BITS)).then(|| Self {
-            row,
-            skip,
-            total: total >> 1,
-            total_exact: total & 1 == 1,
-            place: place.to_vec(),
-        })
+        let bytes = LETTERS.decode(text.as_bytes()).ok()?;
+        let (bytes, checked) = bytes.split_last_chunk()?;
+        if *checked != check(bytes, query) {
+            return None;
+        }
+        let (cursor, rest) = postcard::take_from_bytes(bytes).ok()?;
+        rest.is_empty().then_some(cursor)
     }
+}
+
+fn check(bytes: &[u8], query: u64) -> [u8; CHECK_BYTES] {
+    let hash = fingerprint((bytes, query), u64::BITS).to_le_bytes();
+    std::array::from_fn(|at| hash[at])
 }
 
 /// Makes the commands that continue one query.
@@ -54,17 +63,11 @@ pub struct Hints {
 }
 
 impl Hints {
-    /// `command` with `cursor` added.
-    pub fn next(self, command: Command, cursor: &Cursor) -> Next {
-        let cursor = cursor.encode(self.query);
+    /// `command` with a cursor added. `place` must have the type that the tool resumes with.
+    pub fn next(self, command: Command, progress: Progress, place: impl Serialize) -> Next {
+        let cursor = Cursor { progress, place }.encode(self.query);
         Next { command: command.with_value("--cursor", &cursor), cursor: Some(cursor) }
     }
-}
-
-fn base36(number: u64) -> String {
-    let mut text = if number < 36 { String::new() } else { base36(number / 36) };
-    text.extend(char::from_digit((number % 36) as u32, 36));
-    text
 }
 
 #[cfg(test)]
@@ -73,12 +76,11 @@ mod tests {
 
     #[test]
     fn a_cursor_comes_back_only_whole_and_for_its_own_query() {
-        let cursor =
-            Cursor { row: 251, skip: 0, total: 3301, total_exact: true, place: vec![7215, 0] };
+        let progress = Progress { row: 251, skip: 0, total: 3301, total_exact: true };
+        let cursor = Cursor { progress, place: Some(7215_u64) };
         let text = cursor.encode(1);
-        assert_eq!(Cursor::decode(&text, 1), Some(cursor));
-        assert_eq!(Cursor::decode(&text, 2), None);
-        assert_eq!(Cursor::decode(&text[1..], 1), None);
-        assert_eq!(Cursor::decode("", 1), None);
+        let decode = Cursor::<Option<u64>>::decode;
+        assert_eq!(decode(&text, 1), Some(cursor));
+        assert_eq!([decode(&text, 2), decode(&text[1..], 1), decode("", 1)], [None, None, None]);
     }
 }

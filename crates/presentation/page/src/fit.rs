@@ -63,9 +63,19 @@ impl Page {
 
     /// Shows an overview of a result that does not fit. `draw` is asked for rows that fill the
     /// room that it is given, and again, with less, until they fit beside its frame.
-    pub fn overview(&mut self, mut draw: impl FnMut(Room) -> (Frame, Vec<Rendered>)) -> Exit {
+    pub fn overview(&mut self, draw: impl FnMut(Room) -> (Frame, Vec<Rendered>)) -> Exit {
+        self.overview_within(Room::UNLIMITED.bytes, draw)
+    }
+
+    /// The same for an overview that needs no more than `bytes`, notices included, at any cap.
+    pub fn overview_within(
+        &mut self,
+        bytes: usize,
+        mut draw: impl FnMut(Room) -> (Frame, Vec<Rendered>),
+    ) -> Exit {
         let frame = draw(Room::default()).0;
-        let mut room = self.room().less(self.fit_cut(&frame, &self.body([])).size());
+        let most = self.room().min(Room { bytes, ..Room::UNLIMITED });
+        let mut room = most.less(self.fit_cut(&frame, &self.body([])).size());
         for attempt in 0.. {
             let (frame, mut rows) = draw(room);
             if room.bytes == 0 || room.lines == 0 {

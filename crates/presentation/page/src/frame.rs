@@ -4,6 +4,7 @@ use bounded_base::{Error, Exit, counted};
 use serde_json::Value;
 
 use crate::command::Command;
+use crate::status::Status;
 
 /// The command that gets what a cut result leaves out.
 #[derive(Clone, Debug)]
@@ -35,9 +36,9 @@ pub struct Frame {
     pub errors: Vec<String>,
     /// Errors past those in `errors`.
     pub more_errors: u64,
-    /// brun's whole first line, for a cut result, and its last.
-    pub first_line: Option<String>,
-    pub last_line: Option<String>,
+    /// brun's first line, for a cut result, and its last.
+    pub first_line: Option<Status>,
+    pub last_line: Option<Status>,
     pub total: u64,
     /// Counting stopped early, so `total` is a lower bound.
     pub uncounted: bool,

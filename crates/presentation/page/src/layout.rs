@@ -7,6 +7,7 @@ use crate::frame::Frame;
 use crate::page::Page;
 use crate::room::Room;
 use crate::row::{Rendered, Role, Style};
+use crate::status::Status;
 use crate::streams::Stream;
 
 /// What is known of a page's rows without looking at them again.
@@ -202,8 +203,9 @@ impl Page {
         // Data must not gain a newline, but a notice on the same file has to start a line.
         let merged = self.destination.merged;
 
+        let spell = |status: &Status| status.spell(self.cap().bytes / 3);
         let summary = chosen.summary.iter().map(|line| format!("[summary] {line}"));
-        for line in frame.first_line.iter().cloned().chain(summary) {
+        for line in frame.first_line.iter().map(spell).chain(summary) {
             if on_stdout {
                 self.style.write_notice(&line, &mut text.layout.before);
                 text.layout.lines += 1;
@@ -240,7 +242,7 @@ impl Page {
             text.notice(notices, &line, merged);
         }
         if let Some(line) = &frame.last_line {
-            text.notice(Stream::Out, line, merged);
+            text.notice(Stream::Out, &spell(line), merged);
         }
         text.layout
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use bounded_base::hash::fingerprint;
 use bounded_base::{Deadline, Error, Exit, Result, cause, counted};
+use serde::de::DeserializeOwned;
 
 use crate::backstop;
 use crate::command::Command;
@@ -13,8 +14,10 @@ use crate::cursor::{Cursor, Hints};
 use crate::frame::Frame;
 use crate::layout::{Body, Layout};
 use crate::room::Room;
-use crate::row::{Paint, Rendered, Role, Row, Style};
+use crate::row::{Rendered, Role, Row, Style};
+use crate::status::Status;
 use crate::streams::{Destination, Stream};
+use crate::summary::Summary;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Color {
@@ -46,6 +49,13 @@ pub struct Settings {
     pub raw_note: &'static str,
 }
 
+/// How much of a result a tool must keep at hand. Whatever lies beyond can only be counted.
+#[derive(Clone, Copy, Debug)]
+pub struct Lookahead {
+    pub bytes: usize,
+    pub rows: usize,
+}
+
 /// The output of one call.
 pub struct Page {
     pub(crate) settings: Settings,
@@ -55,6 +65,7 @@ pub struct Page {
     pub(crate) written: Body,
     /// Everything that is out already.
     spent: Room,
+    announced: bool,
     /// What selects the rows, so that a cursor serves no other command.
     query: u64,
     json_started: bool,
@@ -85,6 +96,7 @@ impl Page {
             destination: Destination::detect(),
             written: Body::default(),
             spent: Room::default(),
+            announced: false,
             query: 0,
             json_started: false,
             write_error: None,
@@ -116,16 +128,39 @@ impl Page {
         self.is_unlimited() || self.settings.strict || self.style.data
     }
 
-    pub fn cap(&self) -> Room {
+    pub(crate) fn cap(&self) -> Room {
         self.settings.cap.unwrap_or(Room::UNLIMITED)
     }
 
     /// What is left of the cap.
-    pub fn room(&self) -> Room {
+    pub(crate) fn room(&self) -> Room {
         // The object's start, and the CR that a terminal adds to its one newline.
         let opening = JSON_START.len() + usize::from(self.style.terminal);
         let opening = Room { bytes: if self.style.json { opening } else { 0 }, lines: 0 };
         self.cap().less(opening).less(self.spent)
+    }
+
+    pub fn lookahead(&self) -> Lookahead {
+        Lookahead { bytes: self.cap().bytes, rows: self.cap().lines }
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary::within(self.cap().bytes / 3)
+    }
+
+    /// Whether a detail, such as a path, is short enough to leave room for what it is about.
+    pub fn affords(&self, detail: &str) -> bool {
+        detail.len() <= self.cap().bytes / 4
+    }
+
+    /// `text` without its middle, if it would otherwise crowd out other rows.
+    pub fn shorten(&self, text: &str) -> String {
+        bounded_base::escape::shorten(text, self.cap().bytes / 8)
+    }
+
+    /// How much of a long line a hint should ask for: enough to read, and sure to fit.
+    pub fn excerpt_bytes(&self) -> u64 {
+        (self.cap().bytes as u64 / 4).min(2000)
     }
 
     /// Starts the clock. Waiting for stdin is limited only on request.
@@ -151,7 +186,7 @@ impl Page {
     }
 
     /// Ties cursors to `query`, which is whatever selects the rows, and reads the user's cursor.
-    pub fn resume(&mut self, query: impl Hash) -> Result<Option<Cursor>> {
+    pub fn resume<P: DeserializeOwned>(&mut self, query: impl Hash) -> Result<Option<Cursor<P>>> {
         self.query = fingerprint((self.command().tool, query), 32);
         let decode = |text| {
             Cursor::decode(text, self.query)
@@ -277,24 +312,43 @@ impl Page {
         self.write_error.is_some()
     }
 
-    /// Says something on stderr now, while work goes on. JSON callers get nothing there.
-    pub fn interject(&mut self, notice: &str) -> bool {
+    /// Puts a note on stderr now, while work goes on. If this is false, as it is for JSON, the
+    /// note belongs in the frame.
+    pub fn note_now(&mut self, note: &str) -> bool {
+        self.interject(&format!("[note: {note}]"))
+    }
+
+    /// Puts `status` on stderr now, with as many details as there is room for.
+    pub fn announce(&mut self, status: &Status) {
+        self.announced = true;
+        let mut most = self.cap().bytes / 4;
+        while most > 0 && !self.interject(&status.spell(most)) {
+            most = most * 3 / 4;
+        }
+    }
+
+    fn interject(&mut self, notice: &str) -> bool {
         let mut bytes = Vec::new();
         let color = self.style.color && self.destination.merged;
         Style { color, ..self.style }.write_notice(notice, &mut bytes);
         self.aside(&bytes, 1)
     }
 
-    /// Draws `status` over the last one, if stderr is a terminal. An empty one wipes it.
-    pub fn live_status(&mut self, status: &str) -> bool {
-        let [paint, reset] =
-            if self.style.color { [Paint::Notice.code(), Paint::RESET] } else { [&[][..]; 2] };
-        let line = [b"\r", paint, status.as_bytes(), reset, b"\x1b[K"].concat();
-        if status.is_empty() {
-            self.spent.bytes += line.len();
-            return Stream::Err.write(&line).is_ok();
-        }
-        Stream::Err.is_terminal() && self.aside(&line, 0)
+    /// Draws `status` over the last one, if stderr is a terminal.
+    pub fn live_status(&mut self, status: &Status) -> bool {
+        // Under a small cap, redraws must leave room for the announcement.
+        let may_draw = self.announced || self.spent.bytes < self.cap().bytes / 6;
+        let mut line = b"\r".to_vec();
+        self.style.write_notice(&status.spell(usize::MAX), &mut line);
+        line.pop();
+        line.extend_from_slice(ERASE_TO_END);
+        may_draw && Stream::Err.is_terminal() && self.aside(&line, 0)
+    }
+
+    pub fn wipe_status(&mut self) {
+        let line = [b"\r", ERASE_TO_END].concat();
+        self.spent.bytes += line.len();
+        self.write(Stream::Err, &line);
     }
 
     /// Asides count against the cap like all else, so together they get a quarter of it.
@@ -330,4 +384,5 @@ impl Page {
     }
 }
 
+const ERASE_TO_END: &[u8] = b"\x1b[K";
 const JSON_START: &[u8] = b"{\"rows\":[";

@@ -5,6 +5,7 @@
 //! the search for it.
 
 use bounded_base::hash::fingerprint;
+use serde::{Deserialize, Serialize};
 
 use crate::listing::Scope;
 use crate::walker::{Visit, Walker};
@@ -13,7 +14,7 @@ const GUIDE_BITS: u32 = 6;
 const GUIDED_LEVELS: usize = 6;
 const HASH_BITS: u32 = 36;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Locator {
     pub root: usize,
     guide: u64,
@@ -26,16 +27,6 @@ fn signpost(name: &[u8]) -> u64 {
 }
 
 impl Locator {
-    pub fn numbers(self) -> [u64; 3] {
-        [self.root as u64, self.guide, self.hash]
-    }
-
-    /// The locator at the start of `numbers`, and the numbers after it.
-    pub fn read(numbers: &[u64]) -> Option<(Self, &[u64])> {
-        let (&[root, guide, hash], rest) = numbers.split_first_chunk()?;
-        Some((Self { root: root as usize, guide, hash }, rest))
-    }
-
     pub fn is_of(self, path: &[u8]) -> bool {
         fingerprint(path, HASH_BITS) == self.hash
     }

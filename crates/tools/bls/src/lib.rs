@@ -3,6 +3,7 @@
 //! One walk serves both answers: `lister` pushes rows while they fit, and gathers the `tree` that
 //! the `map` is drawn from if they do not.
 
+mod alias;
 mod args;
 mod census;
 mod item;
@@ -18,15 +19,23 @@ use std::os::unix::ffi::OsStrExt;
 pub use args::Bls;
 use bounded_base::{Exit, Result};
 use bounded_cli::{Common, Paging, Tool};
-use bounded_page::{Cursor, Frame, Page, Pager, Room};
+use bounded_page::{Command, Frame, Page, Pager, Progress, Room};
 use bounded_parallel::Step;
 use bounded_walk::{Filter, Locator, Order, Reason, Root, Skipped, Walker};
 use item::Speller;
 use job::{List, Task};
 use lister::{Lister, Place};
 use map::Map;
+use serde::{Deserialize, Serialize};
 use sorted::Sorter;
 use tree::{Node, Tree};
+
+/// The first entry of a later page.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Bookmark {
+    entry: Locator,
+    sort_key: Option<[u64; 2]>,
+}
 
 impl Tool for Bls {
     const NAME: &'static str = "bls";
@@ -37,6 +46,10 @@ impl Tool for Bls {
     ];
     const INVALID_NOTE: &'static str = "bytes that are not UTF-8 show as \\xNN";
     const RAW_NOTE: &'static str = "--flat --no-limit gives raw names";
+
+    fn stand_in(command: &Command) -> Option<Vec<&'static str>> {
+        alias::flags(command)
+    }
 
     fn common(&self) -> &Common {
         &self.common
@@ -53,19 +66,19 @@ impl Tool for Bls {
         for path in &self.require {
             walker.require(path)?;
         }
-        let cursor = page.resume(selection)?;
+        let cursor = page.resume::<Option<Bookmark>>(selection)?;
         let gone = page.stale("its entry is gone or has changed");
         // The cursor that a map gives has no place: it starts the full listing.
-        let place = cursor.as_ref().and_then(|cursor| Locator::read(&cursor.place));
+        let place = cursor.as_ref().and_then(|cursor| cursor.place);
         let sorter = selection.sort().map(|by| {
-            let from = place.and_then(|(locator, key)| Some((key.try_into().ok()?, locator)));
+            let from = place.and_then(|place| Some((place.sort_key?, place.entry)));
             Sorter::new(
                 by,
-                if page.is_unlimited() { usize::MAX } else { page.cap().lines + 1 },
+                if page.is_unlimited() { usize::MAX } else { page.lookahead().rows + 1 },
                 from,
             )
         });
-        let locate = |(locator, _): (Locator, _)| {
+        let locate = |Bookmark { entry: locator, .. }| {
             Ok((locator.root, walker.locate(locator).ok_or_else(|| gone.clone())?))
         };
         let start: Option<(usize, Vec<u8>)> =
@@ -75,9 +88,9 @@ impl Tool for Bls {
             cursor.is_none() && !page.wants_rows() && sorter.is_none() && !selection.roots_only();
         let job =
             List { walker: &walker, selection, deadline: page.deadline(false), takes_census: maps };
-        let tree = maps.then(|| Tree::new(page.cap().lines, walker.filter.selects()));
+        let tree = maps.then(|| Tree::new(page.lookahead().rows, walker.filter.selects()));
         let (command, hints) = (page.command().clone(), page.hints());
-        let pager = Pager::new(page, cursor.clone().filter(|_| place.is_some()));
+        let pager = Pager::new(page, place.and(cursor).map(|cursor| cursor.progress));
         let speller = Speller::new(selection, pager.style());
         let (skipped, frame) = (Skipped::default(), Frame::default());
         let mut lister =
@@ -111,23 +124,23 @@ impl Tool for Bls {
 
         if let Some(tree) = tree.filter(|_| !pager.fits(&frame)) {
             frame.total = pager.seen();
-            frame.next = Some(hints.next(command, &Cursor::default()));
+            frame.next = Some(hints.next(command, Progress::default(), None::<Bookmark>));
             speller.whole_paths = true;
             // The process is about to end, which frees the tree faster than we could.
             let top = std::mem::ManuallyDrop::new(tree.finish());
             return Ok(show_map(pager.page(), &top, &mut speller, selection.long, frame));
         }
         let out_of_time = frame.uncounted;
-        Ok(pager.finish(frame, |mut cut, frame| {
+        Ok(pager.finish(frame, |cut, frame| {
             frame.truncated =
                 Some(format!("showing entries {} of {}", cut.rows, frame.total_text()));
             // What the walk did not reach may sort before these rows, so no page can follow them.
             if out_of_time && selection.sort().is_some() {
                 return frame.next = Some(command.clone().with_value("--timeout", "10m").into());
             }
-            cut.cursor.place = walker.locator(cut.place.root, &cut.place.path).numbers().to_vec();
-            cut.cursor.place.extend(cut.place.key.into_iter().flatten());
-            frame.next = Some(hints.next(command.clone(), &cut.cursor));
+            let entry = walker.locator(cut.place.root, &cut.place.path);
+            let bookmark = Some(Bookmark { entry, sort_key: cut.place.key });
+            frame.next = Some(hints.next(command.clone(), cut.progress, bookmark));
         }))
     }
 }

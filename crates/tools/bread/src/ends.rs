@@ -16,7 +16,8 @@ pub(crate) fn show(
     let style = page.style();
     let total = ending.start.after(&ending.bytes);
     page.overview(|room| {
-        let mut room = room.less(Room { bytes: if style.json { 0 } else { 50 }, lines: 1 });
+        let widest_gap = style.omitted(&format!("bytes {0}-{0}", total.offset));
+        let mut room = room.less(Room::of(&widest_gap));
         let head = largest(start.bytes.len(), dress, style, room.part(1, 2), |bytes| {
             start.within(Room { bytes, lines: usize::MAX })
         });

@@ -27,7 +27,7 @@ fn digest(input: &mut dyn Read, keep: usize) -> (Evidence, Vec<u8>, io::Result<(
 /// The overview of one log, made to fit the page.
 pub(crate) fn show(page: &mut Page, mut sources: Sources<'_>) -> Result<Exit> {
     let mut opened = sources.open(0)?;
-    let (style, keep) = (page.style(), page.room().bytes + 1);
+    let (style, keep) = (page.style(), page.lookahead().bytes + 1);
     let (evidence, start, outcome) = digest(&mut opened.text, keep);
     let mut frame = Frame {
         total: evidence.lines(),

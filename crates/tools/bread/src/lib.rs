@@ -2,6 +2,7 @@
 //!
 //! `lines` reads files as they are; `views` runs anything else through `view_rows`.
 
+mod alias;
 mod args;
 mod ends;
 mod errors;
@@ -21,7 +22,7 @@ pub use args::Bread;
 use bounded_base::{Error, Exit, Result};
 use bounded_cli::{Common, Paging, Tool};
 use bounded_input::{Decoding, StdinKind};
-use bounded_page::Page;
+use bounded_page::{Command, Page};
 use sources::Sources;
 use stretch::Dress;
 pub use target::Span;
@@ -37,6 +38,10 @@ impl Tool for Bread {
         ("r raw-output", "--raw"),
         ("f follow", "--tail N, since bread does not wait for a file to grow"),
     ];
+
+    fn stand_in(command: &Command) -> Option<Vec<&'static str>> {
+        alias::flags(command)
+    }
 
     fn common(&self) -> &Common {
         &self.common

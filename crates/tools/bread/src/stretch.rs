@@ -2,7 +2,8 @@
 
 use bounded_base::escape;
 use bounded_input::Position;
-use bounded_page::{End, Role, Room, Row, Style, TextRows};
+use bounded_page::{End, Rendered, Role, Room, Row, Style, TextRows};
+use serde::{Deserialize, Serialize};
 
 use crate::target::Target;
 
@@ -108,7 +109,7 @@ impl Stretch {
 
 /// The first page of several files shows the start of each of the first `files`, up to `quota`.
 /// Later pages show the rest of each in turn, and work out from these numbers where that begins.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Share {
     pub files: usize,
     pub quota: Room,
@@ -116,11 +117,16 @@ pub(crate) struct Share {
 
 impl Share {
     const LEAST_BYTES: usize = 80;
-    /// What the `[omitted: …]` after a file's start takes.
-    const OMITTED: Room = Room { bytes: 36, lines: 1 };
 
     /// The largest share that fits in `room`: as many files as can be seen, then as much of each.
-    pub fn largest(starts: &[Stretch], dress: Dress<'_>, style: Style, room: Room) -> Self {
+    /// `omitted` gives the notice that follows a start.
+    pub fn largest(
+        starts: &[Stretch],
+        dress: Dress<'_>,
+        style: Style,
+        room: Room,
+        omitted: impl Fn(&Stretch) -> Rendered,
+    ) -> Self {
         // Lines and bytes grow in the page's own proportion, so that either can fill it.
         let quota = |bytes: usize| Room {
             bytes: bytes.max(Self::LEAST_BYTES),
@@ -131,7 +137,7 @@ impl Share {
             let fits = |start: &&Stretch| {
                 let part = start.within(quota);
                 part.fits(dress, style, &mut room)
-                    && (part.complete || style.json || room.take(Self::OMITTED))
+                    && (part.complete || room.take(Room::of(&omitted(&part))))
             };
             starts.iter().take_while(fits).count()
         };

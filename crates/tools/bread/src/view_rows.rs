@@ -56,7 +56,7 @@ pub(crate) struct ViewRows<'a> {
 impl<'a> ViewRows<'a> {
     pub fn new(
         pager: Pager<'a, u64>,
-        cursor: Option<&Cursor>,
+        cursor: Option<&Cursor<u64>>,
         summary_always: bool,
         several: bool,
     ) -> Self {
@@ -69,7 +69,7 @@ impl<'a> ViewRows<'a> {
             needs_header: false,
             header: None,
             last: VecDeque::new(),
-            passing: cursor.map(|cursor| (cursor.row, cursor.place.first().copied().unwrap_or(0))),
+            passing: cursor.map(|cursor| (cursor.progress.row, cursor.place)),
             later_page: cursor.is_some(),
             hash: 0,
             stale: false,

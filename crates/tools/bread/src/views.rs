@@ -55,7 +55,7 @@ pub(crate) fn show(
     let viewer = Viewer { view, reading, pattern: pattern.as_ref(), window };
     let (hints, targets) = (page.hints(), sources.targets);
     let mut rows = ViewRows::new(
-        Pager::new(page, cursor.clone()),
+        Pager::new(page, cursor.as_ref().map(|cursor| cursor.progress)),
         cursor.as_ref(),
         view.summary,
         targets.len() > 1,
@@ -109,10 +109,9 @@ pub(crate) fn show(
             command.clone().map(|command| command.without(&["tail", "expect"]).with("--summary")),
         );
     }
-    Ok(pager.finish(frame, |mut cut, frame| {
+    Ok(pager.finish(frame, |cut, frame| {
         frame.truncated = Some(format!("showing rows {} of {}", cut.rows, frame.total_text()));
-        cut.cursor.place = vec![*cut.place];
-        frame.next = command.clone().map(|command| hints.next(command, &cut.cursor));
+        frame.next = command.clone().map(|command| hints.next(command, cut.progress, cut.place));
     }))
 }
 

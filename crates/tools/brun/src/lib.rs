@@ -100,8 +100,8 @@ fn not_started(page: &mut Page, error: Error) -> Exit {
     };
     page.finish_with(&Frame {
         errors: vec![error.message],
-        last_line: Some(verdict.last_line(usize::MAX)),
-        extra: verdict.json(0),
+        last_line: Some(verdict.last_line()),
+        extra: verdict.json(page),
         exit: verdict.exit(),
         ..Frame::default()
     })

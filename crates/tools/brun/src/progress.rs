@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use bounded_base::counted;
-use bounded_page::Page;
+use bounded_page::{Page, Status};
 
 use crate::verdict::Verdict;
 
@@ -28,28 +28,22 @@ impl Progress {
         let waited = self.since.elapsed();
         if waited >= ANNOUNCE_AFTER && !std::mem::replace(&mut self.announced, true) {
             self.wipe(page);
-            // The page gives asides a part of its cap, so the line sheds parts until it is taken.
-            let (verdict, mut room) = (running(), page.cap().bytes / 4);
-            while room > 0 && !page.interject(&verdict.last_line(room)) {
-                room = room * 3 / 4;
-            }
+            page.announce(&running().last_line());
         }
-        // Under a small cap, redraws must leave room for that line.
-        let may_draw = self.announced || page.cap().less(page.room()).bytes < page.cap().bytes / 6;
-        if waited >= self.next_draw && may_draw && !page.is_unlimited() {
+        if waited >= self.next_draw && !page.is_unlimited() {
             // Redraws count against the cap, so they thin out as the run goes on.
             self.next_draw = waited + REDRAW_AFTER.max(waited / 8);
-            self.drawn |= page.live_status(&format!(
-                "[running {}s, {}]",
+            self.drawn |= page.live_status(&Status::running(format!(
+                "{}s, {}",
                 waited.as_secs(),
                 counted(lines, "line")
-            ));
+            )));
         }
     }
 
     pub fn wipe(&mut self, page: &mut Page) {
         if std::mem::take(&mut self.drawn) {
-            page.live_status("");
+            page.wipe_status();
         }
     }
 }

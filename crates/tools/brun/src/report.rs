@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use bounded_base::{Exit, counted, escape};
-use bounded_failure::{Evidence, Focus, Piece};
+use bounded_failure::{Focus, Piece};
 use bounded_page::{End, Frame, Rendered, Room, Style};
 
 use crate::matches::Matched;
@@ -40,12 +40,11 @@ impl<'a> Report<'a> {
     }
 
     fn frame(&mut self, verdict: &Verdict) -> Frame {
-        let cap = self.seen.pager.page().cap().bytes;
         Frame {
             notes: self.notes.clone(),
             total: self.lines,
-            last_line: Some(verdict.last_line(cap / 3)),
-            extra: verdict.json(cap / 4),
+            last_line: Some(verdict.last_line()),
+            extra: verdict.json(self.seen.pager.page()),
             exit: verdict.exit(),
             ..Frame::default()
         }
@@ -107,7 +106,8 @@ impl<'a> Report<'a> {
             None if verdict.failed() => Focus::Failure,
             None => Focus::Success,
         };
-        page.overview(|room| {
+        let is_brief = focus == Focus::Success && asked.pattern.is_none();
+        page.overview_within(if is_brief { SUCCESS_BYTES } else { usize::MAX }, |room| {
             let (rows, what, total, next) = if asked.pattern.is_some() {
                 let rows = matching_rows(style, &matches, asked.tail.is_some(), room);
                 let all = counted(match_count, "matching line");
@@ -117,7 +117,7 @@ impl<'a> Report<'a> {
                     if (rows.len() as u64) < match_count { &read_matches } else { &read_all };
                 (rows, what, match_count, next)
             } else {
-                let (rows, quoted) = chosen_rows(style, &evidence, focus, room);
+                let (rows, quoted) = bounded_overview::draw(style, &evidence, focus, room);
                 let what = format!("showing {quoted} of {}", counted(self.lines, "line"));
                 (rows, what, self.lines, &read_all)
             };
@@ -125,19 +125,6 @@ impl<'a> Report<'a> {
             (Frame { truncated: Some(what), total, next, ..frame.clone() }, rows)
         })
     }
-}
-
-fn chosen_rows(
-    style: Style,
-    evidence: &Evidence,
-    focus: Focus,
-    mut room: Room,
-) -> (Vec<Rendered>, u64) {
-    const NOTICES: usize = 200;
-    if focus == Focus::Success {
-        room.bytes = room.bytes.min(SUCCESS_BYTES - NOTICES);
-    }
-    bounded_overview::draw(style, evidence, focus, room)
 }
 
 /// As many matches as fit, from the front or from the back. Unless all do, a long one is clipped.

@@ -9,6 +9,7 @@ use bounded_base::{Error, Exit, Result, cause, escape};
 use bounded_input::{CHUNK, Position};
 use bounded_page::{Field, Frame, Page, Pager, Row};
 use bounded_store::{Ending, Record, Run, Store};
+use serde::{Deserialize, Serialize};
 
 use crate::args::Brun;
 use crate::progress::Progress;
@@ -168,21 +169,27 @@ fn follow(Found { run, log }: &Found, args: &Brun, asked: &Asked, page: &mut Pag
         .unwrap_or_else(|report| report.show_chosen(&verdict, args.pattern.as_ref()))
 }
 
+/// The order of the list, and so a place in it.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Recency {
+    started_ms: u64,
+    id: u64,
+}
+
 pub(crate) fn list(page: &mut Page) -> Result<Exit> {
-    let cursor = page.resume("list")?;
+    let cursor = page.resume::<Recency>("list")?;
     let mut runs: Vec<_> = Run::all(&store()?).map(|run| (standing(&run), run.id)).collect();
-    let key = |record: &Record, id: &str| {
-        [record.started_ms.unwrap_or(0), u64::from_str_radix(id, 16).unwrap_or(0)]
+    let key = |record: &Record, id: &str| Recency {
+        started_ms: record.started_ms.unwrap_or(0),
+        id: u64::from_str_radix(id, 16).unwrap_or(0),
     };
     runs.sort_by_key(|(record, id)| Reverse(key(record, id)));
     runs.retain(|(record, id)| {
-        !record.is_too_new()
-            && cursor.as_ref().is_none_or(|cursor| key(record, id)[..] <= cursor.place[..])
+        !record.is_too_new() && cursor.as_ref().is_none_or(|cursor| key(record, id) <= cursor.place)
     });
 
-    let cap = page.cap().bytes;
     let (command, hints) = (page.command().clone(), page.hints());
-    let mut pager = Pager::new(page, cursor);
+    let mut pager = Pager::new(page, cursor.map(|cursor| cursor.progress));
     for (record, id) in &runs {
         let verdict = verdict(id, record, None);
         let (state, exit) = match &record.ending {
@@ -192,11 +199,11 @@ pub(crate) fn list(page: &mut Page) -> Result<Exit> {
                 format!("exit {} after ", verdict.exit().0),
             ),
         };
-        let line = escape::shorten(record.command.as_deref().unwrap_or_default(), cap / 8);
+        let line = pager.page().shorten(record.command.as_deref().unwrap_or_default());
         let label = format!("{id} {state} ({exit}{:.1}s) {line}", verdict.elapsed.as_secs_f64());
         let own = [("state", state.into()), ("command", line.into())];
         let fields: Vec<_> = verdict
-            .json(cap / 4)
+            .json(pager.page())
             .into_iter()
             .chain(own)
             .map(|(key, value)| (key, Field::Json(value)))
@@ -208,10 +215,9 @@ pub(crate) fn list(page: &mut Page) -> Result<Exit> {
     let notes = runs.is_empty().then(|| "no stored runs".to_owned());
     Ok(pager.finish(
         Frame { notes: notes.into_iter().collect(), ..Frame::default() },
-        |mut cut, frame| {
+        |cut, frame| {
             frame.truncated = Some(format!("showing runs {} of {}", cut.rows, frame.total));
-            cut.cursor.place = cut.place.to_vec();
-            frame.next = Some(hints.next(command.clone(), &cut.cursor));
+            frame.next = Some(hints.next(command.clone(), cut.progress, cut.place));
         },
     ))
 }

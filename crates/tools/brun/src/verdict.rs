@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bounded_base::{Exit, escape};
+use bounded_page::{Page, Status};
 use bounded_store::Ending;
 use serde_json::Value;
 
@@ -62,38 +63,31 @@ impl Verdict {
         if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) }
     }
 
-    pub fn first_line(&self, size: &str) -> String {
+    pub fn first_line(&self, size: &str) -> Status {
         let seconds = self.elapsed.as_secs_f64();
         match &self.ending {
-            Some(ending) => {
-                format!("[exit {} in {seconds:.1}s{}; {size}]", self.exit().0, self.reason(ending))
-            }
-            None => format!("[running {seconds:.1}s; {size}]"),
+            Some(ending) => Status::exit(format!(
+                "{} in {seconds:.1}s{}; {size}",
+                self.exit().0,
+                self.reason(ending)
+            )),
+            None => Status::running(format!("{seconds:.1}s; {size}")),
         }
     }
 
-    /// `room` is how long it may be, which decides whether a running one names its log.
-    pub fn last_line(&self, room: usize) -> String {
+    pub fn last_line(&self) -> Status {
         if let Some(ending) = &self.ending {
-            return format!("[exit {}{}]", self.exit().0, self.reason(ending));
+            return Status::exit(format!("{}{}", self.exit().0, self.reason(ending)));
         }
-        let mut line = format!("[running {:.1}s", self.elapsed.as_secs_f64());
-        let id = self.id.iter().map(|id| format!("; id {id}"));
-        let log = self
-            .log
-            .iter()
-            .map(|log| format!("; log {}", escape::line(log.as_os_str().as_encoded_bytes())));
-        let again = self.id.iter().map(|id| format!("; brun --attach {id} waits, --stop ends it"));
-        for part in id.chain(log).chain(again) {
-            if line.len() + part.len() < room {
-                line += &part;
-            }
-        }
-        line + "]"
+        let id = self.id.iter().map(|id| format!("id {id}"));
+        let log = self.log.iter().map(|log| escape::line(log.as_os_str().as_encoded_bytes()));
+        let again = self.id.iter().map(|id| format!("brun --attach {id} waits, --stop ends it"));
+        Status::running(format!("{:.1}s", self.elapsed.as_secs_f64()))
+            .with_details(id.chain(log.map(|log| format!("log {log}"))).chain(again))
     }
 
-    /// brun's own keys. `room` is how long the log's path may be.
-    pub fn json(&self, room: usize) -> Vec<(&'static str, Value)> {
+    /// brun's own keys.
+    pub fn json(&self, page: &Page) -> Vec<(&'static str, Value)> {
         let log = self.log.as_ref().ok().map(|log| Value::from(log.to_string_lossy()));
         let ending = self.ending.as_ref();
         let code = ending.map(|ending| if ending.timed_out { TIMED_OUT.0 } else { ending.code });
@@ -104,7 +98,7 @@ impl Verdict {
             ("signal", ending.and_then(|ending| ending.signal).map(signal_name).into()),
             ("timed_out", ending.is_some_and(|ending| ending.timed_out).into()),
             ("duration_ms", (self.elapsed.as_millis() as u64).into()),
-            ("log", log.filter(|log| log.to_string().len() <= room).into()),
+            ("log", log.filter(|log| page.affords(&log.to_string())).into()),
         ]
     }
 }

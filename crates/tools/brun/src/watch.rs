@@ -44,16 +44,16 @@ pub(crate) struct Seen<'a> {
 
 impl<'a> Watch<'a> {
     pub fn new(mut pager: Pager<'a, ()>, asked: &'a Asked, from: Position) -> Self {
-        let cap = pager.page().cap().bytes;
+        let lookahead = pager.page().lookahead().bytes;
         let lists_tail = asked.tail.is_some() && pager.page().is_unlimited();
         let seen = Seen {
             pager,
             asked,
             digest: Digester::new(from.newlines + 1),
             whole: asked.pattern.is_none().then(Vec::new),
-            most_whole: if lists_tail { MOST_KEPT_FOR_TAIL } else { cap },
+            most_whole: if lists_tail { MOST_KEPT_FOR_TAIL } else { lookahead },
             rows: TextRows { newlines: from.newlines, ..TextRows::default() },
-            matches: Matches::new(asked, from.newlines + 1, cap),
+            matches: Matches::new(asked, from.newlines + 1, lookahead),
             ends_open: false,
         };
         Self { plain: Plain::default(), seen, from, at: from, line_start: from.offset }

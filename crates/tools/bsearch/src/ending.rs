@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use bounded_base::{Error, Exit, Result, cause, counted, escape};
 use bounded_input::Region;
-use bounded_page::{Command, Cursor, Frame};
+use bounded_page::{Command, Frame, Progress};
 use bounded_walk::Reason;
 
 use crate::args::{Bsearch, Mode};
@@ -20,7 +20,7 @@ pub(crate) struct Ending<'a> {
     pub patterns: &'a [Vec<u8>],
     /// How many operands are the pattern.
     pub taken: usize,
-    pub cursor: Option<Cursor>,
+    pub cursor: Option<Progress>,
     pub unasked_stdin: bool,
     pub summarizes: bool,
 }
@@ -31,7 +31,8 @@ impl Ending<'_> {
         if collator.stale {
             return Err(page.stale("its file changed there"));
         }
-        let (command, cap, hints) = (page.command().clone(), page.cap(), page.hints());
+        let (command, hints) = (page.command().clone(), page.hints());
+        let (mut summary, excerpt) = (page.summary(), page.excerpt_bytes());
         let mut frame = std::mem::take(&mut collator.frame);
         if long_line::shrank() && frame.errors.is_empty() {
             frame.error(Error::new(cause(&Region::shrank())));
@@ -40,9 +41,8 @@ impl Ending<'_> {
         if self.summarizes {
             let at_least = frame.at_least();
             let total = counted(collator.printer.pager.seen(), "matching line");
-            let (lines, narrower) =
-                collator.summary.finish(&format!("{at_least}{total}"), cap.bytes / 3);
-            frame.summary = lines;
+            let narrower = collator.summary.finish(&format!("{at_least}{total}"), &mut summary);
+            frame.summary = summary.into_lines();
             frame.narrow = narrower.iter().map(|path| self.on_path(&command, path)).collect();
             if (2..collator.printer.pager.seen()).contains(&collator.summary.file_count()) {
                 frame.narrow.push(command.clone().with("-c"));
@@ -69,7 +69,7 @@ impl Ending<'_> {
         // Past a gap in the saved rows, a window's offsets would lead to other bytes.
         if let Some((path, offset)) = first_brief.filter(|_| !has_gap) {
             let file = saved.clone().unwrap_or(Some(OsStr::from_bytes(&path).into()));
-            let bytes = format!("{offset}-{}", offset + (cap.bytes as u64 / 4).min(2000));
+            let bytes = format!("{offset}-{}", offset + excerpt);
             frame.narrow.extend(file.map(|file| bread().with_value("--bytes", bytes).on([file])));
         }
         let unit = match self.search.mode {
@@ -77,25 +77,25 @@ impl Ending<'_> {
             Mode::Parts => "matches",
             _ => "files",
         };
-        Ok(pager.finish(frame, |mut cut, frame| {
+        Ok(pager.finish(frame, |cut, frame| {
             frame.truncated =
                 Some(format!("showing {} of {} {unit}", cut.rows, frame.total_text()));
             frame.next = match &saved {
                 None => {
-                    cut.cursor.place = cut.place.numbers(
+                    let bookmark = cut.place.bookmark(
                         self.search.walker,
                         self.search.decoding,
-                        cut.cursor.skip > 0,
+                        cut.progress.skip > 0,
                     );
-                    Some(hints.next(command.clone(), &cut.cursor))
+                    Some(hints.next(command.clone(), cut.progress, bookmark))
                 }
                 Some(file) => file.clone().map(|mut file| {
                     let (line, offset) = cut.place.saved;
                     let reader =
                         if self.args.selection.is_data() { bread().with("--raw") } else { bread() };
-                    if cut.cursor.skip > 0 || self.args.selection.null() {
+                    if cut.progress.skip > 0 || self.args.selection.null() {
                         return reader
-                            .with_value("--bytes", format!("{}-", offset + cut.cursor.skip))
+                            .with_value("--bytes", format!("{}-", offset + cut.progress.skip))
                             .on([file])
                             .into();
                     }

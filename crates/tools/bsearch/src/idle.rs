@@ -29,7 +29,7 @@ pub(crate) fn open(page: &mut Page, deadline: Deadline, frame: &mut Frame) -> Re
     if silent_for(NOTE_AFTER) {
         let both = both_commands(page.command());
         let note = format!("waiting for stdin, which is silent; {both}");
-        if !page.interject(&format!("[note: {note}]")) {
+        if !page.note_now(&note) {
             frame.note(note);
         }
         if bounded_input::stdin_kind() == StdinKind::Socket

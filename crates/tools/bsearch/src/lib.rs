@@ -3,6 +3,7 @@
 //! `job` searches on all cores, `collate` takes its findings in path order, `printer` spells them
 //! as rows, and `ending` says what the rows do not.
 
+mod alias;
 mod args;
 mod collate;
 mod ending;
@@ -26,7 +27,7 @@ use args::{Binary, Mode};
 use bounded_base::{Error, Exit, Result, escape};
 use bounded_cli::{Common, Paging, Tool};
 use bounded_input::{Decoding, StdinKind};
-use bounded_page::{Frame, Page, Pager};
+use bounded_page::{Command, Frame, Page, Pager};
 use bounded_parallel::Step;
 use bounded_pattern::Pattern;
 use bounded_store::{Log, Target};
@@ -42,6 +43,10 @@ impl Tool for Bsearch {
     const NAME: &'static str = "bsearch";
     const NUMBER_FLAG: Option<&'static str> = Some("context");
     const DASH_TIP: &'static str = "put -e before a pattern that starts with a dash";
+
+    fn stand_in(command: &Command) -> Option<Vec<&'static str>> {
+        alias::flags(command)
+    }
 
     fn common(&self) -> &Common {
         &self.common
@@ -98,11 +103,12 @@ impl Tool for Bsearch {
             require(&walker, path, selection.binary(), decoding)?;
         }
 
-        let find = |cursor: &bounded_page::Cursor| {
+        let find = |cursor: &bounded_page::Cursor<_>| {
             Start::find(&cursor.place, &walker, decoding)
                 .ok_or_else(|| page.stale("its file is gone"))
         };
         let start = cursor.as_ref().map(find).transpose()?;
+        let cursor = cursor.map(|cursor| cursor.progress);
         let mut frame = Frame::default();
         let stdin = unasked_stdin.then(|| idle::open(page, deadline, &mut frame)).transpose()?;
 
@@ -115,7 +121,7 @@ impl Tool for Bsearch {
             rows: match mode {
                 Mode::Lines | Mode::Parts if every_row => u64::MAX,
                 Mode::Lines | Mode::Parts => {
-                    page.cap().lines as u64
+                    page.lookahead().rows as u64
                         + 1
                         + start.as_ref().map_or(0, |start| start.place.within.owed)
                 }
@@ -159,7 +165,7 @@ impl Tool for Bsearch {
         let tasks = tasks.map(|(root, from)| Step::Task(Task::Root(root, from))).collect();
 
         let printer = Printer {
-            pager: Pager::new(page, cursor.clone()),
+            pager: Pager::new(page, cursor),
             pattern: &pattern,
             names: selection.names().unwrap_or(walker.roots.len() > 1 || walker.roots[0].is_folder),
             numbers: selection.numbers(),

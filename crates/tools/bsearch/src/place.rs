@@ -6,6 +6,7 @@ use std::path::Path;
 
 use bounded_input::{Body, Decoding, Goal, Input, Region, Text};
 use bounded_walk::{Locator, Walker};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Place {
@@ -19,7 +20,7 @@ pub(crate) struct Place {
 }
 
 /// The state of a file's search just before a row.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Within {
     pub offset: u64,
     pub newlines: u64,
@@ -56,38 +57,48 @@ fn rest_anchor(region: &Region, offset: u64) -> u64 {
     ])
 }
 
+/// A [`Place`] as a cursor holds it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Bookmark {
+    file: Locator,
+    separated: bool,
+    /// `None` where the file is taken afresh.
+    inside: Option<(Within, Anchors)>,
+}
+
+/// What shows whether a file is still the same at an offset.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Anchors {
+    len: u64,
+    around: u64,
+    rest: u64,
+}
+
 impl Place {
-    pub fn numbers(&self, walker: &Walker, decoding: Decoding, mid_row: bool) -> Vec<u64> {
-        let Within { offset, newlines, owed, separated, selected } = self.within;
-        let mut numbers = walker.locator(self.root, &self.path).numbers().to_vec();
-        if self.first_of_file && !mid_row {
-            numbers.push(separated.into());
-        } else {
-            let anchors = match reopen(walker, self, decoding) {
-                Some(Input { body: Body::Region(text), .. }) => {
-                    [text.len, text.anchor_at(offset, text.len), rest_anchor(&text, offset)]
-                }
-                Some(Input { source: Some(raw), .. }) => {
-                    [raw.len, raw.anchor_at(raw.len, raw.len), 0]
-                }
-                _ => [0; 3],
-            };
-            numbers.extend([owed << 1 | u64::from(separated), offset, newlines]);
-            numbers.extend(anchors.into_iter().chain([selected]));
-        }
-        numbers.truncate(
-            numbers.iter().rposition(|&number| number > 0).map_or(0, |last| last + 1).max(3),
-        );
-        numbers
+    pub fn bookmark(&self, walker: &Walker, decoding: Decoding, mid_row: bool) -> Bookmark {
+        let Within { offset, separated, .. } = self.within;
+        let anchors = || match reopen(walker, self, decoding) {
+            Some(Input { body: Body::Region(text), .. }) => Anchors {
+                len: text.len,
+                around: text.anchor_at(offset, text.len),
+                rest: rest_anchor(&text, offset),
+            },
+            Some(Input { source: Some(raw), .. }) => {
+                Anchors { len: raw.len, around: raw.anchor_at(raw.len, raw.len), rest: 0 }
+            }
+            _ => Anchors::default(),
+        };
+        let inside = (mid_row || !self.first_of_file).then(|| (self.within, anchors()));
+        Bookmark { file: walker.locator(self.root, &self.path), separated, inside }
     }
 }
 
 impl Start {
     /// `None` if the place's file is gone.
-    pub fn find(numbers: &[u64], walker: &Walker, decoding: Decoding) -> Option<Self> {
-        let (locator, rest) = Locator::read(numbers)?;
-        let [state, offset, newlines, len, anchor, rest_was, selected] =
-            std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+    pub fn find(bookmark: &Bookmark, walker: &Walker, decoding: Decoding) -> Option<Self> {
+        let Bookmark { file: locator, separated, inside } = *bookmark;
+        let (within, Anchors { len, around: anchor, rest: rest_was }) = inside.unwrap_or_default();
+        let (within, offset) = (Within { separated, ..within }, within.offset);
         let relative = walker.locate(locator)?;
         let root = &walker.roots[locator.root];
         let path = if relative.is_empty() {
@@ -95,13 +106,11 @@ impl Start {
         } else {
             [root.prefix(), relative.clone()].concat()
         };
-        let within =
-            Within { offset, newlines, owed: state >> 1, separated: state & 1 == 1, selected };
         let place = Place {
             root: locator.root,
             path,
             within,
-            first_of_file: rest.len() < 2,
+            first_of_file: inside.is_none(),
             saved: (0, 0),
         };
         let mut start = Self { place, relative, must_be_clear: false };

@@ -120,48 +120,24 @@ impl Summary {
         standing.iter().copied().filter(outermost).take(MOST_FOLDERS_SHOWN).collect()
     }
 
-    /// The `[summary]` lines for about `room` bytes, and paths that hold a part of the matches.
-    pub fn finish(&mut self, total: &str, room: usize) -> (Vec<String>, Vec<Vec<u8>>) {
+    /// Writes the summary into `lines`, and returns paths that hold a part of the matches.
+    pub fn finish(&mut self, total: &str, lines: &mut bounded_page::Summary) -> Vec<Vec<u8>> {
         self.close_folders(0);
         self.folders.sort();
         self.files.sort();
         let places = self.places();
         let files: Vec<_> = self.files.paths.iter().take(MOST_FILES_SHOWN).collect();
-        let mut lines = vec![format!("{total} in {}", counted(self.file_count, "file"))];
-
-        let mut left = room * 6 / 10;
-        for (index, found) in self.definitions.iter().enumerate() {
-            let line = format!(
-                "{}:{}:{}",
-                escape::name(&found.path),
-                found.line,
-                escape::line(&found.text)
-            );
-            let cost = line.len() + "[summary] \n".len();
-            if index == 0 {
-                lines.push("likely definitions (a guess):".into());
-            } else if cost > left {
-                break;
-            }
-            left = left.saturating_sub(cost);
-            lines.push(line);
-        }
-        let listed = |title: &str, paths: &[&(Vec<u8>, u64)]| {
-            let mut length = 0;
-            let items = paths.iter().map(|(path, count)| format!("{} {count}", escape::name(path)));
-            let fitting: Vec<_> = items
-                .take_while(|item| {
-                    length += item.len();
-                    length - item.len() < room / 8
-                })
-                .collect();
-            (!fitting.is_empty()).then(|| format!("{title}: {}", fitting.join(", ")))
-        };
-        lines.extend(listed("most in folders", &places));
+        lines.line(format!("{total} in {}", counted(self.file_count, "file")));
+        let definitions = self.definitions.iter().map(|found| {
+            format!("{}:{}:{}", escape::name(&found.path), found.line, escape::line(&found.text))
+        });
+        lines.section("likely definitions (a guess):", definitions);
+        let item = |(path, count): &&(Vec<u8>, u64)| format!("{} {count}", escape::name(path));
+        lines.list("most in folders", places.iter().map(item));
         if self.file_count > 1 {
-            lines.extend(listed("most in files", &files));
+            lines.list("most in files", files.iter().map(item));
         } else if self.last_line > 1 {
-            lines.push(format!("the last match is on line {}", self.last_line));
+            lines.line(format!("the last match is on line {}", self.last_line));
         }
 
         let defining = self.definitions.first().map(|found| &found.path);
@@ -171,7 +147,7 @@ impl Summary {
         let mut narrower: Vec<_> =
             defining.into_iter().chain(heaviest).filter(|_| self.file_count > 1).cloned().collect();
         narrower.dedup();
-        (lines, narrower)
+        narrower
     }
 
     pub fn file_count(&self) -> u64 {

@@ -3,7 +3,7 @@
 use bounded_base::{Error, Exit, counted};
 
 use super::{Cut, Held, Pager};
-use crate::cursor::Cursor;
+use crate::cursor::Progress;
 use crate::frame::Frame;
 use crate::layout::Layout;
 use crate::room::Room;
@@ -88,16 +88,15 @@ impl<P> Pager<'_, P> {
         };
         let mut frame = frame.clone();
         if let Some(place) = self.held.get(kept).map(|held| &held.place).or(self.stopped.as_ref()) {
-            let cursor = Cursor {
+            let progress = Progress {
                 row: self.earlier() + results(whole_rows),
                 skip: piece.map_or(0, |piece| piece.1),
                 total: frame.total,
                 total_exact: !frame.uncounted,
-                place: Vec::new(),
             };
             let shown = touched.first().zip(touched.last()).map(|(a, b)| (&a.place, &b.place));
             describe(
-                Cut { place, cursor, shown, rows: self.numbers(results(touched)) },
+                Cut { place, progress, shown, rows: self.numbers(results(touched)) },
                 &mut frame,
             );
         } else {

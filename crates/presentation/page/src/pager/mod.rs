@@ -5,7 +5,7 @@ mod stream;
 
 use bounded_base::{Error, Exit, counted};
 
-use crate::cursor::Cursor;
+use crate::cursor::Progress;
 use crate::frame::Frame;
 use crate::layout::{Body, Layout};
 use crate::page::Page;
@@ -17,8 +17,8 @@ use crate::split::Source;
 pub struct Cut<'a, P> {
     /// The place of the first row that is not shown to its end.
     pub place: &'a P,
-    /// A cursor for that row, which lacks only its `place`.
-    pub cursor: Cursor,
+    /// How far the result has got at that row.
+    pub progress: Progress,
     /// The places of the first and the last row of which anything is shown.
     pub shown: Option<(&'a P, &'a P)>,
     /// The numbers of those rows in the whole result, in words: `1-251`.
@@ -47,7 +47,7 @@ impl<P> Held<P> {
 /// Takes rows, each with its place `P` in the input, and shows as many as fit.
 pub struct Pager<'p, P> {
     page: &'p mut Page,
-    start: Option<Cursor>,
+    start: Option<Progress>,
     /// What to leave out of the next row, since the last page showed it.
     skip: usize,
     held: Vec<Held<P>>,
@@ -67,14 +67,14 @@ pub struct Pager<'p, P> {
 }
 
 impl<'p, P> Pager<'p, P> {
-    pub fn new(page: &'p mut Page, start: Option<Cursor>) -> Self {
+    pub fn new(page: &'p mut Page, start: Option<Progress>) -> Self {
         let mut style = Style { unbroken: true, ..page.style };
         // `--stat` measures the text that a plain call would give.
         style.json &= !page.settings.stat;
         style.color &= !page.settings.stat;
         Self {
             style,
-            skip: start.as_ref().map_or(0, |cursor| cursor.skip as usize),
+            skip: start.as_ref().map_or(0, |start| start.skip as usize),
             start,
             held: Vec::new(),
             held_size: Room::default(),
@@ -102,7 +102,7 @@ impl<'p, P> Pager<'p, P> {
 
     /// Whether there is nothing more to learn: the page is full and the total known, or the reader gone.
     pub fn is_done(&self) -> bool {
-        let total_known = self.start.as_ref().is_some_and(|cursor| cursor.row + self.seen > 0);
+        let total_known = self.start.as_ref().is_some_and(|start| start.row + self.seen > 0);
         self.page.is_closed() || (total_known && self.is_full())
     }
 
@@ -126,6 +126,19 @@ impl<'p, P> Pager<'p, P> {
         if !self.is_full() {
             self.stopped = Some(place);
         }
+    }
+
+    /// The room for the rows of a whole result.
+    pub fn room(&self) -> Room {
+        self.room
+    }
+
+    /// The room for rows beside the notices of a cut, before those are known.
+    pub fn room_if_cut(&self) -> Room {
+        const WORDS: usize = 260;
+        let command = self.page.command().to_string().len();
+        let command = if command < self.room.bytes / 2 { command } else { 0 };
+        self.room.less(Room { bytes: WORDS + command, lines: 4 })
     }
 
     /// A row longer than this shows its brief form, unless the whole result fits.
@@ -183,7 +196,7 @@ impl<'p, P> Pager<'p, P> {
     }
 
     fn earlier(&self) -> u64 {
-        self.start.as_ref().map_or(0, |cursor| cursor.row)
+        self.start.as_ref().map_or(0, |start| start.row)
     }
 
     fn hold(&mut self, row: &Row<'_>, place: P) -> Held<P> {

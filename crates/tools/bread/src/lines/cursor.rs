@@ -2,12 +2,38 @@
 
 use bounded_base::hash::fingerprint;
 use bounded_input::Position;
-use bounded_page::{Cursor, Cut, Frame, Hints, Room};
+use bounded_page::{Cursor, Cut, Frame, Hints};
+use serde::{Deserialize, Serialize};
 
 use super::{Place, Reader};
 use crate::sources::{Again, Opened};
 use crate::stretch::{Share, Stretch};
 use crate::target::Span;
+
+/// Where a later page of lines starts.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Bookmark {
+    /// `None` at the start of a part.
+    line: Option<Line>,
+    /// `None` where there is one target.
+    files: Option<Files>,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Line {
+    offset: u64,
+    newlines: u64,
+    /// What [`anchor`] gave for the file at this offset.
+    length: u64,
+    anchor: u64,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Files {
+    part: usize,
+    share: Share,
+    starts_check: u64,
+}
 
 impl Reader<'_> {
     pub(super) fn describe(
@@ -22,7 +48,7 @@ impl Reader<'_> {
         let shown = cut
             .shown
             .map_or(cut.rows.clone(), |(first, last)| format!("{}-{}", line(first), line(last)));
-        let skipped = std::mem::take(&mut cut.cursor.skip).saturating_sub(cut.place.label as u64);
+        let skipped = std::mem::take(&mut cut.progress.skip).saturating_sub(cut.place.label as u64);
         let at = cut.place.at.map(|at| Position { offset: at.offset + skipped, ..at });
         frame.truncated = Some(match self.sources.targets {
             [only] => match (only.span, cut.shown.and_then(|(first, _)| first.at).zip(at)) {
@@ -58,30 +84,29 @@ impl Reader<'_> {
         }
         let path = again.targets.get(self.target_of(cut.place.part)).map(|target| &target.path);
         let file = at.and_then(|at| anchor(&self.sources.reopen(path?)?, at.offset, None));
-        let (at, (length, anchor)) =
-            (at.map_or([0; 2], |at| [at.offset + 1, at.newlines]), file.unwrap_or_default());
-        cut.cursor.place = vec![at[0], at[1], length, anchor];
-        if self.sources.targets.len() > 1 {
-            let Share { files, quota } = self.share;
-            cut.cursor.place.extend(
-                [cut.place.part, files, quota.bytes, quota.lines].map(|number| number as u64),
-            );
-            cut.cursor.place.push(self.starts_check);
-        }
-        frame.next = Some(hints.next(command, &cut.cursor));
+        let (length, anchor) = file.unwrap_or_default();
+        let bookmark = Bookmark {
+            line: at.map(|at| Line { offset: at.offset, newlines: at.newlines, length, anchor }),
+            files: (self.sources.targets.len() > 1).then_some(Files {
+                part: cut.place.part,
+                share: self.share,
+                starts_check: self.starts_check,
+            }),
+        };
+        frame.next = Some(hints.next(command, cut.progress, bookmark));
     }
 
     /// The place of `cursor` and the shared starts, if the files still bear them out.
-    pub(super) fn resume(&mut self, cursor: &mut Cursor) -> Option<(Place, Vec<Stretch>)> {
-        let [offset, newlines, length, anchored, part, files, bytes, lines, starts_check] =
-            std::array::from_fn(|at| cursor.place.get(at).copied().unwrap_or(0));
-        self.share = Share {
-            files: files as usize,
-            quota: Room { bytes: bytes as usize, lines: lines as usize },
-        };
-        self.starts_check = starts_check;
-        let at = offset.checked_sub(1).map(|offset| Position { offset, newlines, mid_line: false });
-        let mut place = Place { part: part as usize, at, label: 0 };
+    pub(super) fn resume(
+        &mut self,
+        cursor: &mut Cursor<Bookmark>,
+    ) -> Option<(Place, Vec<Stretch>)> {
+        let Files { part, share, starts_check } = cursor.place.files.unwrap_or_default();
+        let Line { offset, newlines, length, anchor: anchored } =
+            cursor.place.line.unwrap_or_default();
+        (self.share, self.starts_check) = (share, starts_check);
+        let at = cursor.place.line.map(|_| Position { offset, newlines, mid_line: false });
+        let mut place = Place { part, at, label: 0 };
         let target = self.sources.targets.get(self.target_of(place.part))?;
         self.sources.targets.get(..self.share.files)?;
 
@@ -98,8 +123,8 @@ impl Reader<'_> {
                 && self.sources.targets.len() == 1
                 && opened.text.skip(target.span.end()).is_ok()
             {
-                (cursor.total, cursor.total_exact) =
-                    (cursor.row + opened.text.at().lines() - at.newlines, true);
+                (cursor.progress.total, cursor.progress.total_exact) =
+                    (cursor.progress.row + opened.text.at().lines() - at.newlines, true);
             }
         }
         let mut starts = Vec::new();
@@ -114,7 +139,7 @@ impl Reader<'_> {
         }
         // The first page told of any file that cannot be read.
         self.frame = Frame::default();
-        (files == 0 || fingerprint(&starts, 20) == starts_check).then_some((place, starts))
+        (share.files == 0 || fingerprint(&starts, 20) == starts_check).then_some((place, starts))
     }
 }
 

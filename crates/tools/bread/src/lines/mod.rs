@@ -10,9 +10,10 @@ use std::io;
 use bounded_base::hash::fingerprint;
 use bounded_base::{Error, Exit, Result, counted, escape};
 use bounded_input::{Goal, Position};
-use bounded_page::{Cursor, End, Frame, Page, Pager, Role, Room, Row};
+use bounded_page::{Cursor, End, Frame, Page, Pager, Role, Row};
 use bounded_store::Log;
 
+use self::cursor::Bookmark;
 use crate::kind::Kind;
 use crate::seek::{self, Ending};
 use crate::sources::{Opened, Sources};
@@ -69,14 +70,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn show(mut self, page: &mut Page, mut cursor: Option<Cursor>) -> Result<Exit> {
+    pub fn show(mut self, page: &mut Page, mut cursor: Option<Cursor<Bookmark>>) -> Result<Exit> {
         let first_page = cursor.is_none() && !page.is_unlimited();
         let resumed = cursor.as_mut().map(|cursor| {
             self.resume(cursor).ok_or_else(|| page.stale("the file changed there, or is gone"))
         });
         let (place, starts) = resumed.transpose()?.unwrap_or_default();
         let hints = page.hints();
-        let mut pager = Pager::new(page, cursor);
+        let mut pager = Pager::new(page, cursor.map(|cursor| cursor.progress));
         let mut overview = None;
         if first_page {
             overview = self.first_page(&mut pager);
@@ -138,10 +139,11 @@ impl<'a> Reader<'a> {
     /// Reads the start of each target and counts the rest. A pipe alone is shown by both its ends,
     /// if it does not fit, and those are returned.
     fn first_page(&mut self, pager: &mut Pager<'_, Place>) -> Option<(Stretch, Ending)> {
-        let (room, style) = (pager.page().room(), pager.page().style());
+        let (room, style) = (pager.room(), pager.page().style());
         let several = self.sources.targets.len() > 1;
         let may_share = several && !pager.page().wants_rows();
-        let (mut starts, mut rows, mut ending) = (Vec::new(), Vec::new(), None);
+        let (mut starts, mut rows, mut ending) =
+            (Vec::new(), vec![0; self.sources.targets.len()], None);
         let (mut unspent, mut all_fit) = (room, true);
         for (index, target) in self.sources.targets.iter().enumerate() {
             let Some(mut opened) = self.open(index, None) else { continue };
@@ -175,11 +177,9 @@ impl<'a> Reader<'a> {
                 self.frame.uncounted = true;
             }
             self.note_range(index, start.start);
-            rows.push(if start.bytes.is_empty() {
-                0
-            } else {
-                self.end.lines() - start.start.newlines
-            });
+            if !start.bytes.is_empty() {
+                rows[index] = self.end.lines() - start.start.newlines;
+            }
             start.complete |= self.end == start.end() && !self.frame.uncounted;
             all_fit = all_fit && start.complete && start.fits(self.dress, style, &mut unspent);
             // A pipe is saved only as far as it was read, and a view of that would mislead.
@@ -193,11 +193,12 @@ impl<'a> Reader<'a> {
             starts.extend(wanted.then_some(start));
         }
 
+        let omitted = |part: &Stretch| {
+            let last = part.start.newlines + rows[part.target];
+            style.omitted(&bounded_base::line_range(part.end().newlines + 1, last))
+        };
         if may_share && !all_fit {
-            let command = pager.page().command().to_string().len();
-            let notices =
-                Room { bytes: 260 + if command < room.bytes / 2 { command } else { 0 }, lines: 4 };
-            self.share = Share::largest(&starts, self.dress, style, room.less(notices));
+            self.share = Share::largest(&starts, self.dress, style, pager.room_if_cut(), omitted);
         }
         if self.share.files == 0 {
             starts.iter().for_each(|start| self.push(pager, start.target, start));
@@ -205,12 +206,13 @@ impl<'a> Reader<'a> {
             starts.retain(|start| start.target < self.share.files);
             let parts: Vec<_> = starts.iter().map(|start| start.within(self.share.quota)).collect();
             self.starts_check = fingerprint(&parts, 20);
-            for (part, rows) in parts.iter().zip(&rows) {
+            for part in &parts {
                 self.push(pager, part.target, part);
-                let (first, last) = (part.end().newlines + 1, part.start.newlines + rows);
-                let omitted = style.omitted(&bounded_base::line_range(first, last));
                 if !part.complete {
-                    pager.push_notice(omitted, Place { part: part.target + 1, ..Place::default() });
+                    pager.push_notice(
+                        omitted(part),
+                        Place { part: part.target + 1, ..Place::default() },
+                    );
                 }
             }
             pager.stop_at(Place { part: self.share.files, ..Place::default() });
@@ -280,7 +282,7 @@ impl<'a> Reader<'a> {
                 if pager.page().is_unlimited() {
                     self.stream(pager, index, &mut opened);
                 } else {
-                    let (stretch, _) = self.stretch(index, &mut opened, pager.page().room().bytes);
+                    let (stretch, _) = self.stretch(index, &mut opened, pager.room().bytes);
                     self.push(pager, part, &stretch);
                 }
             }

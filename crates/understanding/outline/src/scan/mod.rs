@@ -9,7 +9,6 @@ mod ruby;
 use std::ops::Range;
 
 use bounded_base::view::{Error, Result};
-
 pub use indented::scan as scan_indented;
 
 use crate::Language;

@@ -8,21 +8,21 @@ use std::path::Path;
 use bounded_input::BINARY_PROBE;
 use bounded_walk::VERSION_CONTROL;
 
-pub(super) fn roots(operands: &[OsString]) -> Vec<&Path> {
+pub fn roots(operands: &[OsString]) -> Vec<&Path> {
     let implied = operands.is_empty().then_some(Path::new("."));
     operands.iter().map(Path::new).chain(implied).collect()
 }
 
 /// Whether looking into `path` first is harmless. Stdin, devices and FIFOs give their bytes once,
 /// and so do some files of the kernel, which claim to be empty.
-pub(super) fn is_ordinary(path: &Path) -> bool {
+pub fn is_ordinary(path: &Path) -> bool {
     path != "-"
         && !path.starts_with("/dev")
         && path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0)
 }
 
 /// The bytes by which our tools tell binary, compressed and encoded files.
-pub(super) fn start(path: &Path) -> Option<Vec<u8>> {
+pub fn start(path: &Path) -> Option<Vec<u8>> {
     let mut start = Vec::with_capacity(BINARY_PROBE);
     File::open(path).ok()?.take(BINARY_PROBE as u64).read_to_end(&mut start).ok()?;
     Some(start)
@@ -30,7 +30,7 @@ pub(super) fn start(path: &Path) -> Option<Vec<u8>> {
 
 /// `bytes` as text, without a character that their end cuts, if we would read them unchanged.
 /// No compressed file passes, as its first bytes are not UTF-8.
-pub(super) fn text(bytes: &[u8]) -> Option<&str> {
+pub fn text(bytes: &[u8]) -> Option<&str> {
     let text = match str::from_utf8(bytes) {
         Err(cut) if cut.error_len().is_none() => str::from_utf8(&bytes[..cut.valid_up_to()]),
         other => other,
@@ -39,7 +39,7 @@ pub(super) fn text(bytes: &[u8]) -> Option<&str> {
 }
 
 /// Whether the whole file is [`text`], and each piece of it `passes`.
-pub(super) fn whole_text(path: &Path, passes: impl Fn(&str) -> bool) -> bool {
+pub fn whole_text(path: &Path, passes: impl Fn(&str) -> bool) -> bool {
     let Ok(file) = File::open(path) else { return false };
     let mut piece = Vec::new();
     loop {
@@ -54,7 +54,7 @@ pub(super) fn whole_text(path: &Path, passes: impl Fn(&str) -> bool) -> bool {
 }
 
 /// Whether `root` holds no version-control internals, and each file in it `passes`.
-pub(super) fn whole_tree(root: &Path, skipped: &[&OsStr], passes: &dyn Fn(&Path) -> bool) -> bool {
+pub fn whole_tree(root: &Path, skipped: &[&OsStr], passes: &dyn Fn(&Path) -> bool) -> bool {
     fs::read_dir(root).is_ok_and(|mut entries| {
         entries.all(|entry| {
             let Ok(entry) = entry else { return false };

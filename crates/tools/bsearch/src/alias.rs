@@ -3,10 +3,9 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
+use bounded_cli::alias::{files, is_colour};
 use bounded_page::{Command, Flag};
 use bounded_pattern::{Dialect, Options, Pattern};
-
-use super::{files, is_colour};
 
 const DIALECTS: [(&str, Dialect); 3] = [
     ("basic-regexp", Dialect::Basic),
@@ -17,7 +16,7 @@ const DIALECTS: [(&str, Dialect); 3] = [
 const DELICATE_FLAGS: [&str; 3] = ["ignore-case", "word-regexp", "line-regexp"];
 
 /// The flags that make bsearch read `command` as grep does, if any can.
-pub(super) fn flags(command: &Command) -> Option<Vec<&'static str>> {
+pub(crate) fn flags(command: &Command) -> Option<Vec<&'static str>> {
     let mut dialects = DIALECTS.iter().filter(|(name, _)| command.has(name));
     let dialect = dialects.next().map(|(_, dialect)| *dialect);
     if dialects.next().is_some() || !command.flags.iter().all(means_the_same) {
