@@ -1,11 +1,14 @@
-//! The walker that bsearch and bls share.
+//! What is in scope: the one walk over folders that bsearch, bls and bread share.
 //!
-//! [`Walker::expand`] lists one folder and says, in order, what is in it. The tools make each
-//! [`Visit`] a task of `bounded-ordered`, which is what makes the walk parallel and its order stable.
-//! Everything is opened relative to its folder, so depth has no limit and no path is resolved twice.
+//! A [`Walker`] holds the roots and the rules. [`Walker::each_file`] calls a function for each file in
+//! scope, and [`Walker::run`] gives a [`Visitor`] every folder and entry. Both work on all cores and
+//! deliver their results in order. Everything is opened relative to its folder, so depth has no limit.
 
+mod drive;
+mod files;
 mod filter;
 mod git;
+mod handle;
 mod listing;
 mod locate;
 mod require;
@@ -14,9 +17,11 @@ mod sieve;
 mod skipped;
 mod walker;
 
+pub use drive::{Progress, Visitor};
+pub use files::{Coverage, FileInScope};
 pub use filter::{Filter, NameRule};
-pub use listing::{Batch, Entry, Kind, Listing, Scope};
+pub use listing::{Batch, Entry, FileKind, Listing, Scope};
 pub use locate::Locator;
 pub use rules::Rule;
 pub use skipped::{Reason, Skipped};
-pub use walker::{Found, Order, Root, VERSION_CONTROL, Visit, Walker};
+pub use walker::{Order, Root, Walker};

@@ -12,7 +12,7 @@ use rustix::fs::{AtFlags, FileType, Mode, OFlags, Stat};
 use crate::rules::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     File,
     Folder,
     /// A link that is not followed, or that leads nowhere.
@@ -21,7 +21,7 @@ pub enum Kind {
     Special,
 }
 
-impl From<FileType> for Kind {
+impl From<FileType> for FileKind {
     fn from(kind: FileType) -> Self {
         match kind {
             FileType::RegularFile => Self::File,
@@ -52,7 +52,7 @@ pub struct Entry {
     /// The name's first bytes as a number, which settles most comparisons.
     pub(crate) key: u64,
     name: Range<u32>,
-    pub kind: Kind,
+    pub kind: FileKind,
     /// It is a link, and `kind` is that of its target.
     pub followed: bool,
     pub scope: Scope,
@@ -117,15 +117,6 @@ pub struct Batch {
 impl Batch {
     pub fn entries(&self) -> &[Entry] {
         &self.listing.entries[self.range.clone()]
-    }
-
-    /// The same entries in batches of at most `size`.
-    pub fn divide(&self, size: usize) -> impl Iterator<Item = Self> {
-        let part = move |start: usize| start..self.range.end.min(start + size);
-        self.range
-            .clone()
-            .step_by(size)
-            .map(move |start| Self { range: part(start), ..self.clone() })
     }
 
     pub fn open(&self, entry: &Entry) -> io::Result<File> {

@@ -50,7 +50,7 @@ impl Walker {
         }
         let mut stack = vec![Visit::root(locator.root, None)];
         while let Some(visit) = stack.pop() {
-            let Ok(open) = self.open(&visit) else { continue };
+            let Ok((open, _)) = self.open(&visit) else { continue };
             let listing = &open.listing;
             let wanted = (listing.depth < GUIDED_LEVELS).then(|| {
                 locator.guide >> (GUIDE_BITS as usize * listing.depth) & ((1 << GUIDE_BITS) - 1)

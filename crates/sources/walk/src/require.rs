@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bounded_base::{Error, Exit, Result, cause, escape};
 
-use crate::listing::{Kind, Scope};
+use crate::listing::{FileKind, Scope};
 use crate::walker::{Visit, Walker};
 
 const NOT_HELD: Exit = Exit(4);
@@ -13,7 +13,7 @@ const ROOT_MISSING: Exit = Exit(5);
 
 impl Walker {
     /// The kind of `path` if the walk reaches it, and `None` if it is a root itself.
-    pub fn require(&self, path: &Path) -> Result<Option<Kind>> {
+    pub fn require(&self, path: &Path) -> Result<Option<FileKind>> {
         let refuse = |exit, why: &str| {
             Error::with_exit(
                 exit,
@@ -58,15 +58,15 @@ impl Walker {
         Err(refusal)
     }
 
-    fn walk_to(&self, root: usize, relative: &Path) -> std::result::Result<Kind, String> {
+    fn walk_to(&self, root: usize, relative: &Path) -> std::result::Result<FileKind, String> {
         let mut visit = Visit::root(root, None);
-        let mut kind = Kind::Folder;
+        let mut kind = FileKind::Folder;
         let mut names = relative.iter().peekable();
         while let Some(name) = names.next() {
             let unreadable = |error| {
                 format!("{} cannot be read: {}", escape::name(&self.path_of(&visit)), cause(&error))
             };
-            let open = self.open(&visit).map_err(unreadable)?;
+            let (open, _) = self.open(&visit).map_err(unreadable)?;
             let entries = &open.listing.entries;
             let index =
                 entries.iter().position(|entry| open.listing.name(entry) == name.as_bytes());

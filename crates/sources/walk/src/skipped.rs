@@ -3,10 +3,9 @@
 use std::io;
 
 use bounded_base::{Error, cause, escape};
-use bounded_page::Frame;
 use serde_json::{Map, Value};
 
-use crate::listing::{Entry, Kind, Listing, Scope};
+use crate::listing::{Entry, FileKind, Listing, Scope};
 use crate::rules::Rule;
 
 /// How many paths of each reason are remembered, and how many of them a note names.
@@ -88,7 +87,8 @@ impl Skipped {
     /// Accounts for the entries of a folder that the walk itself leaves out.
     pub fn folder(&mut self, listing: &Listing) {
         let path = |entry: &Entry| {
-            [&listing.path(entry)[..], if entry.kind == Kind::Folder { b"/" } else { b"" }].concat()
+            [&listing.path(entry)[..], if entry.kind == FileKind::Folder { b"/" } else { b"" }]
+                .concat()
         };
         let mut here = Vec::new();
         let mut candidates = 0;
@@ -121,29 +121,27 @@ impl Skipped {
         &self.tallies[reason as usize].paths
     }
 
-    /// Adds the JSON key `skipped` and, if `verb` says how to put it, the notes. `flag` gives the
-    /// tool's flag that includes what was skipped for a reason.
-    pub fn report(
-        &self,
-        frame: &mut Frame,
-        verb: Option<&str>,
-        flag: impl Fn(Reason) -> Option<&'static str>,
-    ) {
+    /// The value of the JSON key `skipped`.
+    pub fn counts(&self) -> Value {
         let usual =
             |reason| matches!(reason, Reason::Ignored | Reason::Binary | Reason::Unreadable);
         let keys =
             Reason::ALL.into_iter().filter(|&reason| usual(reason) || self.count(reason) > 0);
         let counts: Map<_, _> =
             keys.map(|reason| (reason.key().into(), self.count(reason).into())).collect();
-        frame.extra.push(("skipped", Value::Object(counts)));
-        let Some(verb) = verb else { return };
+        Value::Object(counts)
+    }
 
+    /// The account in words. `verb` says what was not done, such as "searched", and `flag` gives
+    /// the tool's flag that includes what was skipped for a reason.
+    pub fn notes(&self, verb: &str, flag: impl Fn(Reason) -> Option<&'static str>) -> Vec<String> {
+        let mut notes = Vec::new();
         let overall =
             || self.by_rule.iter().find(|(_, hidden)| *hidden > self.seen).map(|(rule, _)| rule);
         if let (Some(rule), Some(flag)) =
             (self.sweeping.as_ref().or_else(overall), flag(Reason::Ignored))
         {
-            frame.note(format!("{rule} hides most of this tree; {flag} includes it"));
+            notes.push(format!("{rule} hides most of this tree; {flag} includes it"));
         }
         let describe = |reason: Reason| {
             let mut paths: Vec<_> = self.paths(reason).iter().collect();
@@ -166,8 +164,9 @@ impl Skipped {
             .map(describe)
             .collect();
         if !parts.is_empty() {
-            frame.note(format!("not {verb}: {}", parts.join(", ")));
+            notes.push(format!("not {verb}: {}", parts.join(", ")));
         }
+        notes
     }
 }
 

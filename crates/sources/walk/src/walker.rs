@@ -4,22 +4,21 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustix::fs::{AtFlags, Mode, OFlags, Stat};
-use rustix::process::{Resource, Rlimit};
+use rustix::fs::{AtFlags, Mode, OFlags};
 
 use crate::filter::Filter;
-use crate::listing::{self, Batch, Entry, Kind, Listing, Scope};
+use crate::handle::{Handle, Identity, identity};
+use crate::listing::{self, Batch, Entry, FileKind, Listing, Scope};
 use crate::rules::{REPOSITORY_MARKS, RuleFile, Rules};
 
 /// The folders in which version control keeps its own data.
-pub const VERSION_CONTROL: [&[u8]; 5] = [b".git", b".hg", b".svn", b".jj", b".bzr"];
-/// Each level may hold a folder open, so from here on the usual limit on open files is too low.
-const DEEP: usize = 100;
+const VERSION_CONTROL: [&[u8]; 5] = [b".git", b".hg", b".svn", b".jj", b".bzr"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Order {
@@ -75,29 +74,17 @@ pub struct Walker {
 
 /// A folder that is yet to be listed.
 #[derive(Clone, Debug)]
-pub struct Visit {
-    root: usize,
+pub(crate) struct Visit {
+    pub root: usize,
     /// The folder that holds it, and its place there.
     parent: Option<(Arc<Open>, usize)>,
     /// The path, from this folder, of the first entry that is wanted.
-    pub(crate) from: Option<Vec<u8>>,
-}
-
-/// What a visit finds, in order.
-pub enum Found {
-    /// Entries that are not entered. The first batch of a folder comes before anything under it,
-    /// and may be empty.
-    Entries {
-        batch: Batch,
-        first: bool,
-    },
-    Folder(Visit),
-    Unreadable(Vec<u8>, io::Error),
+    pub from: Option<Vec<u8>>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Open {
-    folder: Arc<OwnedFd>,
+    handle: Handle,
     pub listing: Arc<Listing>,
     rules: Arc<Rules>,
     links: Links,
@@ -112,11 +99,10 @@ struct Links {
     chosen: Option<Arc<HashSet<Vec<u8>>>>,
 }
 
-type Identity = (u64, u64);
-
-#[allow(clippy::unnecessary_cast, reason = "the types differ between systems")]
-fn identity(stat: &Stat) -> Identity {
-    (stat.st_dev as u64, stat.st_ino as u64)
+impl Open {
+    pub fn batch(&self, range: Range<usize>) -> io::Result<Batch> {
+        Ok(Batch { folder: self.handle.open()?, listing: self.listing.clone(), range })
+    }
 }
 
 impl Visit {
@@ -129,78 +115,27 @@ impl Visit {
         Self { root: parent.listing.root, parent: Some((parent.clone(), index)), from: None }
     }
 
-    pub fn root_index(&self) -> usize {
-        self.root
-    }
-
-    /// Whether an earlier page has been in this folder.
-    pub fn is_resumed(&self) -> bool {
-        self.from.is_some()
-    }
-
     fn entry(&self) -> Option<(&Open, &Entry)> {
         self.parent.as_ref().map(|(open, index)| (&**open, &open.listing.entries[*index]))
     }
 }
 
 impl Walker {
-    /// The roots that are left, each with the relative path to start at, if that is not its top.
-    pub fn starts(
-        &self,
-        from: Option<(usize, &[u8])>,
-    ) -> impl Iterator<Item = (usize, Option<Vec<u8>>)> {
-        let (first, relative) = from.unwrap_or_default();
-        (first..self.roots.len()).map(move |root| {
-            (root, (root == first && !relative.is_empty()).then(|| relative.to_vec()))
-        })
-    }
-
     /// The shown path of the folder to be visited.
-    pub fn path_of(&self, visit: &Visit) -> Vec<u8> {
+    pub(crate) fn path_of(&self, visit: &Visit) -> Vec<u8> {
         visit.entry().map_or_else(
             || self.roots[visit.root].bytes().to_vec(),
             |(open, entry)| open.listing.path(entry),
         )
     }
 
-    /// Lists a folder, and tells `found` what is in it.
-    pub fn expand(&self, visit: &Visit, mut found: impl FnMut(Found)) {
-        let open = match self.open(visit) {
-            Ok(open) => open,
-            Err(error) => return found(Found::Unreadable(self.path_of(visit), error)),
-        };
-        let Listing { entries, .. } = &*open.listing;
-        let mut from = visit.from.as_deref().unwrap_or_default().splitn(2, |&byte| byte == b'/');
-        let wanted = from.next().filter(|name| !name.is_empty());
-        let mut deeper = from.next().map(<[u8]>::to_vec);
-        let position = |name| entries.iter().position(|entry| open.listing.name(entry) == name);
-        let mut start = wanted.and_then(position).unwrap_or(0);
-        let mut first = true;
-        for index in (0..=entries.len()).skip(start) {
-            if entries.get(index).is_some_and(|entry| !matches!(entry.scope, Scope::Entered)) {
-                continue;
-            }
-            if first || start < index {
-                let batch = Batch {
-                    folder: open.folder.clone(),
-                    listing: open.listing.clone(),
-                    range: start..index,
-                };
-                found(Found::Entries { batch, first: std::mem::take(&mut first) });
-            }
-            if index < entries.len() {
-                found(Found::Folder(Visit { from: deeper.take(), ..Visit::child(&open, index) }));
-            }
-            start = index + 1;
-        }
-    }
-
-    pub(crate) fn open(&self, visit: &Visit) -> io::Result<Arc<Open>> {
+    /// Lists a folder. The batch has all its entries.
+    pub(crate) fn open(&self, visit: &Visit) -> io::Result<(Arc<Open>, Batch)> {
         let inherited = visit.entry().and_then(|(parent, entry)| match &parent.links.chosen {
             None if entry.followed => Some(Arc::new(self.choose_links(visit))),
             chosen => chosen.clone(),
         });
-        self.list(visit, inherited).map(Arc::new)
+        self.list(visit, inherited)
     }
 
     /// Walks under a followed link, alone and in order, to pick the first link to each folder.
@@ -208,7 +143,7 @@ impl Walker {
         let (mut chosen, mut seen) = (HashSet::new(), HashSet::new());
         let mut stack = vec![link.clone()];
         while let Some(visit) = stack.pop() {
-            let Ok(open) = self.list(&visit, None).map(Arc::new) else { continue };
+            let Ok((open, _)) = self.list(&visit, None) else { continue };
             let is_new = seen.insert(open.links.ancestors.last().copied());
             if visit.entry().is_some_and(|(_, entry)| entry.followed) {
                 if !is_new {
@@ -227,29 +162,33 @@ impl Walker {
         chosen
     }
 
-    fn list(&self, visit: &Visit, chosen: Option<Arc<HashSet<Vec<u8>>>>) -> io::Result<Open> {
-        let (folder, prefix, root_length, depth, mut rules, mut ancestors);
+    fn list(
+        &self,
+        visit: &Visit,
+        chosen: Option<Arc<HashSet<Vec<u8>>>>,
+    ) -> io::Result<(Arc<Open>, Batch)> {
+        let (folder, handle, prefix, root_length, depth, mut rules, mut ancestors);
         if let Some((parent, entry)) = visit.entry() {
             depth = parent.listing.depth + 1;
-            if depth == DEEP {
-                let most = rustix::process::getrlimit(Resource::Nofile).maximum;
-                let _ = rustix::process::setrlimit(
-                    Resource::Nofile,
-                    Rlimit { current: most, maximum: most },
-                );
-            }
-            folder =
-                listing::open_in(&parent.folder, &parent.listing.names, entry, OFlags::DIRECTORY)?;
+            let (above, names) = (parent.handle.open()?, &parent.listing.names);
+            folder = Arc::new(listing::open_in(&above, names, entry, OFlags::DIRECTORY)?);
+            // A path can lead through only a few dozen links.
+            handle = if entry.followed {
+                Handle::held(&folder)
+            } else {
+                parent.handle.child(&folder, names.get(entry), depth)?
+            };
             prefix = [&parent.listing.prefix, parent.listing.name(entry), b"/"].concat();
             (root_length, rules, ancestors) =
                 (parent.listing.root_length, parent.rules.clone(), parent.links.ancestors.clone());
         } else {
             let root = &self.roots[visit.root];
-            folder = rustix::fs::open(
+            folder = Arc::new(rustix::fs::open(
                 &root.path,
                 OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC,
                 Mode::empty(),
-            )?;
+            )?);
+            handle = Handle::held(&folder);
             prefix = root.prefix();
             let above = if self.no_ignore {
                 Rules::default()
@@ -274,7 +213,9 @@ impl Walker {
         if self.order == Order::FilesFirst {
             listing.entries.sort_by_key(|entry| matches!(entry.scope, Scope::Entered));
         }
-        Ok(Open { folder: Arc::new(folder), listing: Arc::new(listing), rules, links })
+        let (range, listing) = (0..listing.entries.len(), Arc::new(listing));
+        let open = Open { handle, listing: listing.clone(), rules, links };
+        Ok((Arc::new(open), Batch { folder, listing, range }))
     }
 
     fn scope(
@@ -286,7 +227,7 @@ impl Walker {
         links: &Links,
     ) -> Scope {
         let name = listing.name(entry);
-        let is_folder = entry.kind == Kind::Folder;
+        let is_folder = entry.kind == FileKind::Folder;
         let loops = || {
             let target = rustix::fs::statat(folder, listing.names.c_str(entry), AtFlags::empty());
             target.is_ok_and(|target| links.ancestors.contains(&identity(&target)))
@@ -295,12 +236,12 @@ impl Walker {
                     .as_ref()
                     .is_some_and(|chosen| !chosen.contains(&listing.path(entry)))
         };
-        if name[0] == b'.' && VERSION_CONTROL.contains(&name) {
-            Scope::VersionControl
-        } else if !self.filter.is_empty()
+        if !self.filter.is_empty()
             && !self.filter.admits(&listing.prefix, listing.root_length, name, is_folder)
         {
             Scope::Filtered
+        } else if name[0] == b'.' && VERSION_CONTROL.contains(&name) {
+            Scope::VersionControl
         } else if let Some(rule) = rules.ignores(&listing.prefix, name, is_folder) {
             Scope::Ignored(rule)
         } else if !is_folder || self.depth.is_some_and(|most| listing.depth + 1 >= most) {
@@ -329,7 +270,7 @@ fn add_own_rules(rules: &mut Arc<Rules>, folder: &OwnedFd, listing: &Listing) {
         return;
     }
     let load = |name: &str| {
-        let entry = find(name).filter(|entry| entry.kind == Kind::File)?;
+        let entry = find(name).filter(|entry| entry.kind == FileKind::File)?;
         let mut bytes = Vec::new();
         File::from(listing::open_in(folder, &listing.names, entry, OFlags::empty()).ok()?)
             .read_to_end(&mut bytes)

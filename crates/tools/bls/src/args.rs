@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bounded_cli::{Common, Paging};
-use bounded_walk::{Entry, Filter, Kind, Listing, Scope};
+use bounded_walk::{Entry, FileKind, Filter, Listing, Scope};
 use clap::{Parser, ValueEnum};
 
 const EXAMPLES: &str = "\
@@ -107,11 +107,11 @@ impl Selection {
         self.only == Some(Only::D)
     }
 
-    pub fn wants(&self, kind: Kind) -> bool {
+    pub fn wants(&self, kind: FileKind) -> bool {
         match self.only {
-            Some(Only::F) => kind == Kind::File,
-            Some(Only::D) => kind == Kind::Folder,
-            None => !self.flat || matches!(kind, Kind::File | Kind::Link),
+            Some(Only::F) => kind == FileKind::File,
+            Some(Only::D) => kind == FileKind::Folder,
+            None => !self.flat || matches!(kind, FileKind::File | FileKind::Link),
         }
     }
 
@@ -122,7 +122,7 @@ impl Selection {
         path: impl FnOnce() -> Vec<u8>,
         root_length: usize,
     ) -> bool {
-        self.wants(Kind::Folder)
+        self.wants(FileKind::Folder)
             && (!filter.selects() || filter.globbed(&path(), root_length, true) == Some(true))
     }
 
@@ -135,7 +135,7 @@ impl Selection {
             Scope::Entered | Scope::Filtered | Scope::VersionControl => false,
         };
         in_view
-            && if entry.kind == Kind::Folder {
+            && if entry.kind == FileKind::Folder {
                 self.lists_folder(filter, || listing.path(entry), listing.root_length)
             } else {
                 self.wants(entry.kind)

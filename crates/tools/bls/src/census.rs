@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use bounded_walk::{Entry, Kind, Scope};
+use bounded_walk::{Entry, FileKind, Scope};
 
 /// Extensions that first appear after this many others are not told apart.
 const MOST_EXTENSIONS: usize = 256;
@@ -37,7 +37,7 @@ pub(crate) struct Census {
 impl Census {
     pub fn count(&mut self, entry: &Entry, name: &[u8], size: u64) {
         match (&entry.scope, entry.kind) {
-            (Scope::In, Kind::Folder) => self.folders += 1,
+            (Scope::In, FileKind::Folder) => self.folders += 1,
             (Scope::In, _) => self.count_file(name, size),
             _ => {}
         }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::OnceLock;
 
 use bounded_page::{End, Field, Paint, Row, Style};
-use bounded_walk::{Entry, Kind, Listing, Scope};
+use bounded_walk::{Entry, FileKind, Listing, Scope};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
@@ -17,7 +17,7 @@ pub(crate) struct Item<'a> {
     pub root: usize,
     pub prefix: &'a [u8],
     pub name: &'a [u8],
-    pub kind: Kind,
+    pub kind: FileKind,
     pub ignored: bool,
     /// A folder whose entries follow it.
     pub entered: bool,
@@ -25,12 +25,12 @@ pub(crate) struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    pub fn at(root: usize, path: &'a [u8], kind: Kind) -> Self {
+    pub fn at(root: usize, path: &'a [u8], kind: FileKind) -> Self {
         Self { root, prefix: b"", name: path, kind, ignored: false, entered: false, detail: None }
     }
 
     pub fn of(listing: &'a Listing, entry: &Entry) -> Self {
-        let kind = if matches!(entry.scope, Scope::Loop) { Kind::Link } else { entry.kind };
+        let kind = if matches!(entry.scope, Scope::Loop) { FileKind::Link } else { entry.kind };
         Self {
             prefix: &listing.prefix,
             ignored: matches!(entry.scope, Scope::Ignored(_)),
@@ -85,15 +85,15 @@ impl Speller {
         let start = label.len();
         label.extend_from_slice(if self.whole_paths { item.prefix } else { b"" });
         label.extend_from_slice(item.name);
-        let painted = start..if item.kind == Kind::Folder { label.len() } else { start };
+        let painted = start..if item.kind == FileKind::Folder { label.len() } else { start };
         match (item.kind, detail.and_then(|detail| detail.target.as_ref())) {
             _ if self.flat => {}
-            (Kind::Folder, _) if item.entered && !self.whole_paths => {
+            (FileKind::Folder, _) if item.entered && !self.whole_paths => {
                 label.extend_from_slice(b"/:")
             }
-            (Kind::Folder, _) if !item.name.ends_with(b"/") => label.push(b'/'),
-            (Kind::Link, Some(target)) => label.extend(b" -> ".iter().chain(target)),
-            (Kind::Link, None) => label.push(b'@'),
+            (FileKind::Folder, _) if !item.name.ends_with(b"/") => label.push(b'/'),
+            (FileKind::Link, Some(target)) => label.extend(b" -> ".iter().chain(target)),
+            (FileKind::Link, None) => label.push(b'@'),
             _ => {}
         }
         label.extend_from_slice(if item.ignored { b" (ignored)" } else { b"" });
@@ -102,10 +102,10 @@ impl Speller {
         let mut fields = Vec::new();
         if self.style.json {
             let kind = match item.kind {
-                Kind::File => "file",
-                Kind::Folder => "dir",
-                Kind::Link => "link",
-                Kind::Special => "other",
+                FileKind::File => "file",
+                FileKind::Folder => "dir",
+                FileKind::Link => "link",
+                FileKind::Special => "other",
             };
             fields = vec![
                 ("path", Field::Text(item.path().into())),

@@ -1,12 +1,13 @@
 //! The parallel side of a listing: reading folders and, where it is needed, each entry's details.
 
+use std::convert::Infallible;
 use std::io;
 use std::os::unix::ffi::OsStringExt;
 use std::sync::Arc;
 
-use bounded_base::{Deadline, Error, cause};
+use bounded_base::{Error, cause};
 use bounded_parallel::{Job, Step, Steps};
-use bounded_walk::{Batch, Found, Kind, Listing, Visit, Walker};
+use bounded_walk::{Batch, FileKind, Listing, Progress, Visitor, Walker};
 use rustix::fs::{FileType, Stat};
 
 use crate::args::Selection;
@@ -36,15 +37,9 @@ impl Detail {
     }
 }
 
-pub(crate) enum Task {
-    Root(usize, Option<Vec<u8>>),
-    Folder(Visit),
-    Entries(Batch),
-}
-
 pub(crate) enum Event {
     /// A root that is listed as itself.
-    Named(usize, Kind, Detail),
+    Named(usize, FileKind, Detail),
     /// `resumed` says that an earlier page has shown the folder's own row.
     Folder {
         listing: Arc<Listing>,
@@ -72,28 +67,18 @@ pub(crate) enum Event {
 pub(crate) struct List<'a> {
     pub walker: &'a Walker,
     pub selection: &'a Selection,
-    pub deadline: Deadline,
     pub takes_census: bool,
 }
 
 impl Job for List<'_> {
-    type Task = Task;
+    type Task = Infallible;
     type Output = Event;
     type Scratch = ();
 
     fn scratch(&self) {}
 
-    fn work(&self, (): &mut (), task: Task, steps: &mut Steps<Self>) {
-        match task {
-            Task::Root(root, from)
-                if self.walker.roots[root].is_folder && !self.selection.roots_only() =>
-            {
-                self.folder(&Visit::root(root, from), steps);
-            }
-            Task::Root(root, _) => steps.push(Step::Output(self.named(root))),
-            Task::Folder(visit) => self.folder(&visit, steps),
-            Task::Entries(batch) => self.entries(&batch, steps),
-        }
+    fn work(&self, (): &mut (), task: Infallible, _: &mut Steps<Self>) {
+        match task {}
     }
 
     fn weight(event: &Event) -> usize {
@@ -109,7 +94,7 @@ impl List<'_> {
         self.selection.long || self.selection.sort().is_some()
     }
 
-    fn named(&self, index: usize) -> Event {
+    fn root(&self, index: usize) -> Event {
         let root = &self.walker.roots[index];
         let stat = if self.selection.dereference {
             rustix::fs::stat(&root.path)
@@ -119,7 +104,7 @@ impl List<'_> {
         match stat.map_err(io::Error::from) {
             Ok(stat) => {
                 let kind = FileType::from_raw_mode(stat.st_mode).into();
-                let target = root.path.read_link().ok().filter(|_| kind == Kind::Link);
+                let target = root.path.read_link().ok().filter(|_| kind == FileKind::Link);
                 Event::Named(
                     index,
                     kind,
@@ -132,40 +117,32 @@ impl List<'_> {
             Err(error) => Event::Failed(Error::about(root.bytes(), cause(&error))),
         }
     }
+}
 
-    fn folder(&self, visit: &Visit, steps: &mut Steps<Self>) {
-        let root = visit.root_index();
-        if self.deadline.passed() && !visit.is_resumed() {
-            return steps.push(Step::Output(Event::OutOfTime(root, self.walker.path_of(visit))));
-        }
-        self.walker.expand(visit, |found| match found {
-            Found::Entries { batch, first } => {
-                if first {
-                    let detail = self
-                        .needs_details()
-                        .then(|| batch.own_stat().ok())
-                        .flatten()
-                        .map(|stat| Detail::new(&stat, None));
-                    steps.push(Step::Output(Event::Folder {
-                        listing: batch.listing.clone(),
-                        resumed: visit.is_resumed(),
-                        detail,
-                    }));
-                }
-                if self.needs_details() && batch.range.len() > BATCH {
-                    steps.extend(batch.divide(BATCH).map(|part| Step::Task(Task::Entries(part))));
-                } else if !batch.range.is_empty() {
-                    self.entries(&batch, steps);
-                }
-            }
-            Found::Folder(visit) => steps.push(Step::Task(Task::Folder(visit))),
-            Found::Unreadable(path, error) => {
-                steps.push(Step::Output(Event::Unreadable { root, path, error, is_folder: true }))
-            }
-        });
+impl Visitor for List<'_> {
+    fn batch_size(&self) -> Option<usize> {
+        self.needs_details().then_some(BATCH)
     }
 
-    fn entries(&self, batch: &Batch, steps: &mut Steps<Self>) {
+    fn named(&self, (): &mut (), root: usize, steps: &mut Steps<Self>) {
+        steps.push(Step::Output(self.root(root)));
+    }
+
+    fn progress(&self, progress: Progress<'_>) -> Event {
+        match progress {
+            Progress::Entered { folder, resumed } => {
+                let stat = if self.needs_details() { folder.own_stat().ok() } else { None };
+                let detail = stat.map(|stat| Detail::new(&stat, None));
+                Event::Folder { listing: folder.listing.clone(), resumed, detail }
+            }
+            Progress::Unreadable { root, path, error } => {
+                Event::Unreadable { root, path, error, is_folder: true }
+            }
+            Progress::OutOfTime { root, path } => Event::OutOfTime(root, path),
+        }
+    }
+
+    fn entries(&self, (): &mut (), batch: &Batch, steps: &mut Steps<Self>) {
         let listing = &batch.listing;
         let (mut rows, mut details, mut census) =
             (Vec::with_capacity(batch.range.len()), Vec::new(), Census::default());
@@ -175,7 +152,7 @@ impl List<'_> {
             if listed && self.needs_details() {
                 match batch.stat(entry) {
                     Ok(stat) => {
-                        let target = (entry.kind == Kind::Link)
+                        let target = (entry.kind == FileKind::Link)
                             .then(|| batch.link_target(entry).ok())
                             .flatten();
                         details.push(Detail::new(&stat, target));

@@ -20,10 +20,9 @@ pub use args::Bls;
 use bounded_base::{Exit, Result};
 use bounded_cli::{Common, Paging, Tool};
 use bounded_page::{Command, Frame, Page, Pager, Progress, Room};
-use bounded_parallel::Step;
 use bounded_walk::{Filter, Locator, Order, Reason, Root, Skipped, Walker};
 use item::Speller;
-use job::{List, Task};
+use job::List;
 use lister::{Lister, Place};
 use map::Map;
 use serde::{Deserialize, Serialize};
@@ -86,8 +85,8 @@ impl Tool for Bls {
 
         let maps =
             cursor.is_none() && !page.wants_rows() && sorter.is_none() && !selection.roots_only();
-        let job =
-            List { walker: &walker, selection, deadline: page.deadline(false), takes_census: maps };
+        let job = List { walker: &walker, selection, takes_census: maps };
+        let deadline = page.deadline(false);
         let tree = maps.then(|| Tree::new(page.lookahead().rows, walker.filter.selects()));
         let (command, hints) = (page.command().clone(), page.hints());
         let pager = Pager::new(page, place.and(cursor).map(|cursor| cursor.progress));
@@ -95,12 +94,7 @@ impl Tool for Bls {
         let (skipped, frame) = (Skipped::default(), Frame::default());
         let mut lister =
             Lister { job: &job, pager, speller, sorter, tree, skipped, frame, heading: None };
-        let tasks = walker.starts(start.as_ref().map(|(root, relative)| (*root, &relative[..])));
-        bounded_parallel::run(
-            &job,
-            tasks.map(|(root, from)| Step::Task(Task::Root(root, from))).collect(),
-            |event| lister.take(event),
-        );
+        walker.run(&job, start, deadline, |event| lister.take(event));
 
         if let Some(sorter) = lister.sorter.take() {
             let count = sorter.count;
@@ -118,9 +112,11 @@ impl Tool for Bls {
             frame.exit = Exit::NO_MATCH;
             frame.note("no path matches the globs");
         }
-        skipped.report(&mut frame, place.is_none().then_some("walked"), |reason| {
-            (reason == Reason::Ignored).then_some("--no-ignore")
-        });
+        frame.extra.push(("skipped", skipped.counts()));
+        if place.is_none() {
+            let flag = |reason| (reason == Reason::Ignored).then_some("--no-ignore");
+            frame.notes.extend(skipped.notes("walked", flag));
+        }
 
         if let Some(tree) = tree.filter(|_| !pager.fits(&frame)) {
             frame.total = pager.seen();
@@ -160,7 +156,7 @@ impl Bls {
             no_ignore: selection.no_ignore,
             follow: selection.dereference,
             order: if selection.whole_paths() { Order::Path } else { Order::FilesFirst },
-            depth: selection.depth,
+            depth: if selection.roots_only() { Some(0) } else { selection.depth },
         })
     }
 }

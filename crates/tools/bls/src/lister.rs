@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use bounded_page::{Frame, Pager, Row};
-use bounded_walk::{Kind, Listing, Reason, Scope, Skipped};
+use bounded_walk::{FileKind, Listing, Reason, Scope, Skipped};
 
 use crate::item::{Item, Speller};
 use crate::job::{Event, List};
@@ -47,7 +47,7 @@ impl Lister<'_> {
             Event::Folder { listing, resumed, detail } => {
                 self.skipped.folder(&listing);
                 let special = listing.entries.iter().filter(|entry| {
-                    entry.kind == Kind::Special && matches!(entry.scope, Scope::In)
+                    entry.kind == FileKind::Special && matches!(entry.scope, Scope::In)
                 });
                 for entry in special.take(if selection.flat { usize::MAX } else { 0 }) {
                     self.skipped.add(Reason::Special, || listing.path(entry));
@@ -64,7 +64,7 @@ impl Lister<'_> {
                         &Item {
                             entered: true,
                             detail: detail.as_ref(),
-                            ..Item::at(listing.root, path, Kind::Folder)
+                            ..Item::at(listing.root, path, FileKind::Folder)
                         },
                         None,
                     );
@@ -103,7 +103,10 @@ impl Lister<'_> {
                     )
                 {
                     self.tree.iter_mut().for_each(|tree| tree.enter(Node::new(root, &path, None)));
-                    self.add(&Item { entered: true, ..Item::at(root, &path, Kind::Folder) }, None);
+                    self.add(
+                        &Item { entered: true, ..Item::at(root, &path, FileKind::Folder) },
+                        None,
+                    );
                 }
             }
             Event::Failed(error) => self.frame.error(error),

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use bounded_base::counted;
 use bounded_page::{Field, Rendered, Room, Style};
-use bounded_walk::Kind;
+use bounded_walk::FileKind;
 
 use crate::census::extension;
 use crate::item::{Item, Speller};
@@ -125,12 +125,17 @@ fn queue(node: &Node, is_top: bool, lines: usize) -> (Vec<Slot>, [usize; 2]) {
         files.sort_by_cached_key(|&at| {
             let entry = &listing.entries[node.rows[at].0 as usize];
             let name = listing.name(entry);
-            let alike = if entry.kind == Kind::Folder {
+            let alike = if entry.kind == FileKind::Folder {
                 0
             } else {
                 node.census.files_with(extension(name))
             };
-            (entry.kind != Kind::Folder, Reverse(node.rows[at].1), name.starts_with(b"."), alike)
+            (
+                entry.kind != FileKind::Folder,
+                Reverse(node.rows[at].1),
+                name.starts_with(b"."),
+                alike,
+            )
         });
     }
     let files: Vec<_> =
@@ -294,7 +299,7 @@ impl Map<'_> {
                 } else if !shown.is_some_and(Shown::is_whole) {
                     (remark, fields) = self.folded(child, shown.map_or(0, |shown| shown.taken));
                 }
-                Item::at(child.root, &child.path, Kind::Folder)
+                Item::at(child.root, &child.path, FileKind::Folder)
             }
         };
         self.speller.with_row(&item, &remark, &fields, |row| self.style.render(&row))

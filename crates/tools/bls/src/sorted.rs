@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use bounded_walk::{Kind, Locator};
+use bounded_walk::{FileKind, Locator};
 
 use crate::args::Sort;
 use crate::item::Item;
@@ -14,7 +14,7 @@ pub(crate) struct Kept {
     pub key: Key,
     root: usize,
     path: Vec<u8>,
-    kind: Kind,
+    kind: FileKind,
     ignored: bool,
     detail: Detail,
 }

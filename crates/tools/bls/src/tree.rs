@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use bounded_walk::{Kind, Listing};
+use bounded_walk::{FileKind, Listing};
 
 use crate::census::Census;
 
@@ -19,7 +19,7 @@ pub(crate) struct Node {
     /// The entries of the listing that have rows, with their sizes.
     pub rows: Vec<(u32, u64)>,
     /// Roots that are not folders.
-    pub named: Vec<(usize, Vec<u8>, Kind)>,
+    pub named: Vec<(usize, Vec<u8>, FileKind)>,
     pub children: Vec<Node>,
     /// All of the above, dropped ones included.
     pub entries: usize,

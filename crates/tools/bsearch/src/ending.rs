@@ -140,9 +140,11 @@ impl Ending<'_> {
         }
         let follows = self.search.walker.follow;
         let silenced = self.args.no_messages && collator.skipped.count(Reason::Unreadable) > 0;
-        collator.skipped.report(frame, (speaks && !silenced).then_some("searched"), |reason| {
-            including_flag(reason, follows)
-        });
+        frame.extra.push(("skipped", collator.skipped.counts()));
+        if speaks && !silenced {
+            let flag = |reason| including_flag(reason, follows);
+            frame.notes.extend(collator.skipped.notes("searched", flag));
+        }
     }
 
     fn explain_nothing(&self, collator: &Collator<'_>, command: &Command, frame: &mut Frame) {

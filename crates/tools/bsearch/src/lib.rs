@@ -28,13 +28,12 @@ use bounded_base::{Error, Exit, Result, escape};
 use bounded_cli::{Common, Paging, Tool};
 use bounded_input::{Decoding, StdinKind};
 use bounded_page::{Command, Frame, Page, Pager};
-use bounded_parallel::Step;
 use bounded_pattern::Pattern;
 use bounded_store::{Log, Target};
-use bounded_walk::{Kind, Root, Walker};
+use bounded_walk::{FileKind, Root, Walker};
 use collate::Collator;
 use ending::Ending;
-use job::{Search, Task};
+use job::Search;
 use place::Start;
 use printer::{Printer, Saved};
 use scan::Wanted;
@@ -160,9 +159,7 @@ impl Tool for Bsearch {
             stdin: stdin.into(),
             output: page.is_unlimited().then(|| file_identity(rustix::stdio::stdout())).flatten(),
         };
-        let tasks =
-            walker.starts(start.as_ref().map(|start| (start.place.root, &start.relative[..])));
-        let tasks = tasks.map(|(root, from)| Step::Task(Task::Root(root, from))).collect();
+        let from = start.as_ref().map(|start| (start.place.root, start.relative.clone()));
 
         let printer = Printer {
             pager: Pager::new(page, cursor),
@@ -178,7 +175,7 @@ impl Tool for Bsearch {
         };
         let mut collator = Collator::new(&search, printer, context, most, start);
         collator.frame = frame;
-        bounded_parallel::run(&search, tasks, |event| collator.take(event));
+        walker.run(&search, from, deadline, |event| collator.take(event));
         Ending {
             args: &self,
             search: &search,
@@ -201,14 +198,16 @@ fn require(walker: &Walker, path: &Path, binary: Binary, decoding: Decoding) -> 
         input.is_some_and(|input| input.binary)
     };
     let why = match walker.require(path)? {
-        Some(Kind::File)
+        Some(FileKind::File)
             if std::fs::File::open(path).and_then(|mut file| file.read(&mut [0])).is_err() =>
         {
             "it cannot be read"
         }
-        Some(Kind::File) if binary != Binary::Text && is_binary() => "it is binary; -a includes it",
-        Some(Kind::Link) => "it is a link; -R follows it",
-        Some(Kind::Special) => "it is a device, FIFO or socket",
+        Some(FileKind::File) if binary != Binary::Text && is_binary() => {
+            "it is binary; -a includes it"
+        }
+        Some(FileKind::Link) => "it is a link; -R follows it",
+        Some(FileKind::Special) => "it is a device, FIFO or socket",
         _ => return Ok(()),
     };
     let name = escape::name(path.as_os_str().as_bytes());

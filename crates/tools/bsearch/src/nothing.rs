@@ -7,11 +7,10 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use bounded_base::escape;
-use bounded_parallel::Step;
 use bounded_walk::{Reason, Root, Skipped, Walker};
 
 use crate::args::{Binary, Mode};
-use crate::job::{Event, Search, Task};
+use crate::job::{Event, Search};
 use crate::scan::Wanted;
 
 /// The work allowed, in bytes. It is a fixed amount and not a time, so the answer is always the same.
@@ -111,8 +110,7 @@ impl Findings {
             ..*search
         };
         let mut work = 0;
-        let roots = (0..walker.roots.len()).map(|root| Step::Task(Task::Root(root, None)));
-        bounded_parallel::run(&wider, roots.collect(), |event| {
+        walker.run(&wider, None, search.decoding.deadline, |event| {
             match event {
                 Event::Block { source, last: false, .. }
                     if source.settled.load(Ordering::Relaxed) => {}

@@ -1,12 +1,19 @@
 //! Whether our tools would see the same files and bytes as the real programs.
 
+use std::convert::Infallible;
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
+use std::ops::ControlFlow;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use bounded_base::Deadline;
 use bounded_input::BINARY_PROBE;
-use bounded_walk::VERSION_CONTROL;
+use bounded_parallel::{Job, Step, Steps};
+use bounded_walk::{
+    Batch, Entry, FileKind, Filter, NameRule, Progress, Root, Scope, Visitor, Walker,
+};
 
 pub fn roots(operands: &[OsString]) -> Vec<&Path> {
     let implied = operands.is_empty().then_some(Path::new("."));
@@ -53,19 +60,64 @@ pub fn whole_text(path: &Path, passes: impl Fn(&str) -> bool) -> bool {
     }
 }
 
-/// Whether `root` holds no version-control internals, and each file in it `passes`.
-pub fn whole_tree(root: &Path, skipped: &[&OsStr], passes: &dyn Fn(&Path) -> bool) -> bool {
-    fs::read_dir(root).is_ok_and(|mut entries| {
-        entries.all(|entry| {
-            let Ok(entry) = entry else { return false };
-            let (name, path) = (entry.file_name(), entry.path());
-            match entry.file_type() {
-                Ok(kind) if kind.is_dir() && skipped.contains(&&*name) => true,
-                _ if VERSION_CONTROL.contains(&name.as_encoded_bytes()) => false,
-                Ok(kind) if kind.is_dir() => whole_tree(&path, skipped, passes),
-                Ok(kind) => !kind.is_file() || !is_ordinary(&path) || passes(&path),
-                Err(_) => false,
-            }
-        })
-    })
+/// Whether `root` holds no version-control internals, and each file in it `passes`. Folders whose
+/// names are `skipped` are left out.
+pub fn whole_tree(
+    root: &Path,
+    skipped: &[&OsStr],
+    passes: &(dyn Fn(&Path) -> bool + Sync),
+) -> bool {
+    let rule = |name: &&OsStr| (NameRule::ExcludeFolder, name.to_string_lossy().into_owned());
+    let Ok(filter) = Filter::new(&[], &[], &skipped.iter().map(rule).collect::<Vec<_>>()) else {
+        return false;
+    };
+    let walker =
+        Walker { roots: vec![Root::named(root)], filter, no_ignore: true, ..Walker::default() };
+    let mut same = true;
+    walker.run(&TreeCheck(passes), None, Deadline::default(), |passed| {
+        same = passed;
+        if same { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    same
+}
+
+/// Says of each folder, and of each batch of files, whether it passed.
+struct TreeCheck<'a>(&'a (dyn Fn(&Path) -> bool + Sync));
+
+impl Job for TreeCheck<'_> {
+    type Task = Infallible;
+    type Output = bool;
+    type Scratch = ();
+
+    fn scratch(&self) {}
+
+    fn work(&self, (): &mut (), task: Infallible, _: &mut Steps<Self>) {
+        match task {}
+    }
+}
+
+impl Visitor for TreeCheck<'_> {
+    fn batch_size(&self) -> Option<usize> {
+        Some(24)
+    }
+
+    fn named(&self, (): &mut (), _: usize, steps: &mut Steps<Self>) {
+        steps.push(Step::Output(false));
+    }
+
+    fn entries(&self, (): &mut (), batch: &Batch, steps: &mut Steps<Self>) {
+        let is_read =
+            |entry: &&Entry| entry.kind == FileKind::File && matches!(entry.scope, Scope::In);
+        let passed = batch.entries().iter().filter(is_read).all(|entry| {
+            let path = batch.listing.path(entry);
+            let path = Path::new(OsStr::from_bytes(&path));
+            !is_ordinary(path) || self.0(path)
+        });
+        steps.push(Step::Output(passed));
+    }
+
+    fn progress(&self, progress: Progress<'_>) -> bool {
+        let is_internal = |entry: &Entry| matches!(entry.scope, Scope::VersionControl);
+        matches!(progress, Progress::Entered { folder, .. } if !folder.entries().iter().any(is_internal))
+    }
 }

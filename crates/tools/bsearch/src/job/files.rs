@@ -8,35 +8,13 @@ use std::sync::Arc;
 use bounded_base::Error;
 use bounded_input::{BINARY_PROBE, Body, CHUNK, Decoding, Handle};
 use bounded_parallel::{Step, Steps};
-use bounded_walk::{Batch, Found, Kind, Reason, Scope, Visit};
+use bounded_walk::{Batch, FileKind, Reason, Scope};
 
 use super::{Event, Scratch, Search, Source, Stream, Task, broken};
 use crate::args::{Binary, Mode};
 use crate::scan::Hits;
 
-/// Files in one task: enough to make the hand-over cheap, few enough to stop soon.
-const BATCH: usize = 24;
-
 impl Search<'_> {
-    pub(super) fn folder(&self, visit: &Visit, steps: &mut Steps<Self>) {
-        if self.decoding.deadline.passed() && !visit.is_resumed() {
-            return steps.push(Step::Output(Event::OutOfTime(
-                visit.root_index(),
-                self.walker.path_of(visit),
-            )));
-        }
-        self.walker.expand(visit, |found| match found {
-            Found::Entries { batch, first } => {
-                steps.extend(first.then(|| Step::Output(Event::Folder(batch.listing.clone()))));
-                steps.extend(batch.divide(BATCH).map(|part| Step::Task(Task::Files(part))));
-            }
-            Found::Folder(visit) => steps.push(Step::Task(Task::Folder(visit))),
-            Found::Unreadable(path, error) => {
-                steps.push(Step::Output(Event::Unreadable(path, error)))
-            }
-        });
-    }
-
     pub(super) fn named_file(&self, root: usize, steps: &mut Steps<Self>) {
         let named = &self.walker.roots[root];
         let stdin = bounded_input::is_stdin(&named.path);
@@ -61,9 +39,9 @@ impl Search<'_> {
         for entry in batch.entries().iter().filter(|entry| matches!(entry.scope, Scope::In)) {
             let path = || listing.path(entry);
             let mut report = |event| steps.push(Step::Output(event));
-            if entry.kind != Kind::File {
+            if entry.kind != FileKind::File {
                 report(Event::Skipped(
-                    if entry.kind == Kind::Link { Reason::Link } else { Reason::Special },
+                    if entry.kind == FileKind::Link { Reason::Link } else { Reason::Special },
                     path(),
                 ));
                 continue;

@@ -14,7 +14,7 @@ use bounded_input::{CHUNK, Decoded, Decoding, Handle, Region};
 use bounded_outline::Language;
 use bounded_parallel::{Job, Step, Steps};
 use bounded_pattern::Pattern;
-use bounded_walk::{Batch, Listing, Reason, Visit, Walker};
+use bounded_walk::{Batch, Listing, Progress, Reason, Visitor, Walker};
 use chunks::OVERHANG;
 use stream::Stream;
 
@@ -35,9 +35,6 @@ pub(crate) struct Source {
 }
 
 pub(crate) enum Task {
-    Root(usize, Option<Vec<u8>>),
-    Folder(Visit),
-    Files(Batch),
     /// The lines that start in this range.
     Chunks(Arc<Source>, Region, Range<u64>),
     Stream(Arc<Source>, Box<Stream>),
@@ -112,12 +109,6 @@ impl Job for Search<'_> {
 
     fn work(&self, scratch: &mut Scratch, task: Task, steps: &mut Steps<Self>) {
         match task {
-            Task::Root(root, from) if self.walker.roots[root].is_folder => {
-                self.folder(&Visit::root(root, from), steps)
-            }
-            Task::Root(root, _) => self.named_file(root, steps),
-            Task::Folder(visit) => self.folder(&visit, steps),
-            Task::Files(batch) => self.files(scratch, &batch, steps),
             Task::Chunks(source, ..) | Task::Stream(source, _)
                 if source.settled.load(Ordering::Relaxed) => {}
             Task::Chunks(source, region, range) if range.end - range.start > CHUNK as u64 => {
@@ -145,6 +136,29 @@ impl Job for Search<'_> {
 
     fn sequential(&self) -> bool {
         self.has_pipe
+    }
+}
+
+impl Visitor for Search<'_> {
+    /// Enough files to make the hand-over cheap, and few enough to stop soon.
+    fn batch_size(&self) -> Option<usize> {
+        Some(24)
+    }
+
+    fn named(&self, _: &mut Scratch, root: usize, steps: &mut Steps<Self>) {
+        self.named_file(root, steps);
+    }
+
+    fn entries(&self, scratch: &mut Scratch, batch: &Batch, steps: &mut Steps<Self>) {
+        self.files(scratch, batch, steps);
+    }
+
+    fn progress(&self, progress: Progress<'_>) -> Event {
+        match progress {
+            Progress::Entered { folder, .. } => Event::Folder(folder.listing.clone()),
+            Progress::Unreadable { path, error, .. } => Event::Unreadable(path, error),
+            Progress::OutOfTime { root, path } => Event::OutOfTime(root, path),
+        }
     }
 }
 
