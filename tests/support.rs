@@ -1,6 +1,7 @@
 //! A scratch folder in which shell lines run against the built tools, with a cleared environment.
 
 use std::ffi::OsStr;
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,17 @@ const NOTICES: [&str; 8] = [
 /// What `seq` prints.
 pub fn numbers(range: std::ops::RangeInclusive<u32>) -> String {
     range.map(|number| format!("{number}\n")).collect()
+}
+
+/// Whether `program` is installed. Without it a test is skipped, which CI does not allow.
+pub fn has(program: &str) -> bool {
+    let found = Sandbox::new().sh(&format!("command -v {program}")).code == 0;
+    if !found {
+        assert!(std::env::var_os("CI").is_none(), "CI needs {program}");
+        // The test runner would hide `eprintln!`.
+        let _ = writeln!(std::io::stderr(), "skipped: {program} is not installed");
+    }
+    found
 }
 
 pub fn binaries() -> &'static Path {

@@ -1,3 +1,3 @@
-fn main() -> std::process::ExitCode {
-    bounded_cli::main::<bounded_bread::Bread>()
-}
+#![no_main]
+
+bounded_cli::entry_point!(bounded_bread::Bread);

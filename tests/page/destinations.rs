@@ -58,6 +58,20 @@ fn a_full_disk_is_an_error() {
 }
 
 #[test]
+fn a_closed_stdout_is_an_error() {
+    let sandbox = Sandbox::with_numbers();
+    for (line, code) in [
+        ("bread small", 2),
+        ("bsearch 1 small", 2),
+        ("bls", 2),
+        ("bread --generate skill", 2),
+        ("brun --help", 125),
+    ] {
+        sandbox.sh(&format!("{line} >&-")).exits(code).says("cannot write the output");
+    }
+}
+
+#[test]
 fn colour_is_for_terminals_and_counts_against_the_cap() {
     let sandbox = Sandbox::with_numbers();
     let on_terminal =

@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use proptest::prelude::*;
 
-use crate::support::{Sandbox, numbers, seeded};
+use crate::support::{Sandbox, has, numbers, seeded};
 
 fn odd_name() -> impl Strategy<Value = Vec<u8>> {
     let parts: [&[u8]; 26] = [
@@ -50,7 +50,9 @@ proptest! {
         let name = OsStr::from_bytes(&name);
         sandbox.write(name, numbers(1..=600));
         let first = sandbox.run(&["bread".as_ref(), "--".as_ref(), name]);
-        for shell in ["bash", "dash"] {
+        // fish has no way to end a word with a newline that other shells share.
+        let fish = (has("fish") && !name.as_bytes().ends_with(b"\n")).then_some("fish");
+        for shell in ["bash", "dash"].into_iter().chain(fish) {
             let second = sandbox.run(&[shell, "-c", &first.next_command().unwrap()]);
             prop_assert_eq!(first.data() + &second.exits(0).out, numbers(1..=600));
             sandbox.run(&[shell, "-c", &first.notices("[narrow] ")[0]]).exits(0);

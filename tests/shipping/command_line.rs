@@ -43,6 +43,7 @@ fn flags_are_read_as_getopt_reads_them() {
         ("bread --head 2 --head 1 a", "One\n"),
         ("bread --color never -1 a", "One\n"),
         ("bread --color -1 a", "One\n"),
+        ("bread --timeout 1h30m -1 a", "One\n"),
         ("bread -- -n", "dashed\n"),
         ("brun printf '%s ' --json -- -c | head -n1", "--json -- -c \n"),
     ] {
@@ -54,6 +55,7 @@ fn flags_are_read_as_getopt_reads_them() {
 fn a_usage_error_is_one_line_with_the_fix() {
     for (line, code, fix) in [
         ("bread --sumary a", 2, "--summary"),
+        ("bread --zebra a", 2, "'--zebra'; see bread --help"),
         ("bls --deph=1", 2, "--depth"),
         ("bsearch -i- a", 2, "-e before a pattern"),
         ("brun --timout 1 true", 125, "--timeout"),

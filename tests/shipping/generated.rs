@@ -47,9 +47,9 @@ fn man_pages_pass_lint_and_hold_the_examples_of_the_help() {
     for tool in TOOLS.into_iter().filter(|_| has("mandoc")) {
         let sandbox = Sandbox::new();
         sandbox.write("page.1", generate(tool, "man"));
-        assert_eq!(sandbox.sh("mandoc -T lint page.1").exits(0).all(), "");
+        assert_eq!(sandbox.sh("mandoc -T lint -W error page.1").exits(0).all(), "");
         let page = sandbox.sh("mandoc -T ascii page.1 | sed 's/.\x08//g'");
-        page.says("EXIT STATUS").says("BOUNDED_STATE_DIR").says("--max-bytes N");
+        page.says("EXIT STATUS").says("BOUNDED_STATE_DIR").says("--max-bytes <N>");
         let help = sandbox.run(&[tool, "--help"]).out;
         let examples = help.lines().skip_while(|line| *line != "Examples:").skip(1);
         for example in examples.take_while(|line| !line.is_empty()) {

@@ -5,24 +5,12 @@ mod command_line;
 mod docs;
 mod generated;
 
-use std::io::Write;
 use std::path::Path;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, has};
 
 fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
-/// Whether `program` is installed. Without it a test is skipped, which CI does not allow.
-fn has(program: &str) -> bool {
-    let found = Sandbox::new().sh(&format!("command -v {program}")).code == 0;
-    if !found {
-        assert!(std::env::var_os("CI").is_none(), "CI needs {program}");
-        // The test runner would hide `eprintln!`.
-        let _ = writeln!(std::io::stderr(), "skipped: {program} is not installed");
-    }
-    found
 }
 
 /// What `line` shows on a pseudo-terminal.

@@ -6,6 +6,8 @@ use bounded_base::{Error, Result, escape};
 use bounded_page::{Color, Command, Room, Settings};
 use clap::{ArgAction, Args, ValueEnum};
 
+use crate::more;
+
 const LEAST_BYTES: usize = 512;
 
 // Flags of all four tools. A doc comment here would become each tool's description.
@@ -21,6 +23,9 @@ pub struct Common {
     /// No cap and no clipped lines; streams
     #[arg(long)]
     no_limit: bool,
+    /// At a terminal, wait for a key after a cut page: Space goes on, q stops
+    #[arg(long)]
+    more: bool,
     /// One JSON object on stdout, errors included
     #[arg(long)]
     pub json: bool,
@@ -134,6 +139,8 @@ pub(crate) fn apply(
     bytes(common.max_bytes.as_deref())?;
     lines(common.max_lines.as_deref())?;
     settings.timeout = common.timeout;
+    let always = || std::env::var_os("BOUNDED_MORE").is_some_and(|value| value == "1");
+    settings.more = (common.more || always()) && !common.json && more::is_possible();
     settings.color = match common.color {
         None | Some(When::Auto) => Color::Auto,
         Some(When::Always) => Color::Always,

@@ -15,7 +15,7 @@ pub(crate) fn generate<T: Tool>(what: Generated) -> Vec<u8> {
         out
     };
     match what {
-        Generated::Man => man::page(definition).into(),
+        Generated::Man => man::page(definition).expect("writing to memory cannot fail"),
         Generated::Bash => completions(Shell::Bash),
         Generated::Zsh => completions(Shell::Zsh),
         Generated::Fish => completions(Shell::Fish),

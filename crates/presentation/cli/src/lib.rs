@@ -5,26 +5,27 @@ pub mod alias;
 mod flags;
 mod generate;
 mod man;
+mod more;
+mod start;
 mod tool;
 mod words;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
-use bounded_base::{Error, Exit, Result, escape};
-use bounded_page::{Command, Frame, Page, Pager, Row, Settings};
+use bounded_base::{Error, Exit, Result, cause, escape};
+use bounded_page::{Command, Frame, Page, Pager, Row, Settings, StandardStreams};
 use clap::error::ErrorKind;
 pub use flags::{Common, Paging, duration};
+pub use start::start;
 pub use tool::Tool;
 
-/// The whole of a tool's `main`.
-pub fn main<T: Tool>() -> ExitCode {
+/// Runs a tool on its command line.
+pub fn run<T: Tool>(mut argv: Vec<OsString>) -> Exit {
     let mut definition = T::command();
-    let mut argv: Vec<_> = std::env::args_os().collect();
     if !T::RUNS_COMMAND && argv.get(1).is_some_and(|first| first == alias::FLAG) {
         match alias::translate::<T>(&definition, argv) {
             Some(ours) => argv = ours,
-            None => return ExitCode::from(alias::DECLINED),
+            None => return Exit(alias::DECLINED),
         }
     }
     let respelled = T::respell(argv.get(1..).unwrap_or_default()).map(|words| {
@@ -53,7 +54,7 @@ pub fn main<T: Tool>() -> ExitCode {
         }
         Ok(request)
     });
-    let mut page = Page::new(settings);
+    let mut page = Page::new(settings, StandardStreams);
     let outcome = request.and_then(|request| match request {
         Request::Help(text) => Ok(show_help(&mut page, &text)),
         Request::Run(tool) => match tool.common().generate {
@@ -63,7 +64,16 @@ pub fn main<T: Tool>() -> ExitCode {
     });
     // Freeing the definition would take longer than reading a small file.
     std::mem::forget(definition);
-    ExitCode::from(outcome.unwrap_or_else(|error| page.fail(error)).0)
+    let exit = outcome.unwrap_or_else(|error| page.fail(error));
+    let Some(next) = page.offered().take() else { return exit };
+    // That data was cut no longer holds once the rest is shown.
+    let lasting = if exit == Exit::REFUSED && !T::RUNS_COMMAND { Exit::DONE } else { exit };
+    match more::offer(&next, lasting) {
+        Ok(()) => exit,
+        Err(error) => {
+            page.fail(Error::new(format!("cannot show the next page: {}", cause(&error))))
+        }
+    }
 }
 
 enum Request<T> {

@@ -136,7 +136,6 @@ impl Words {
         let wanted = String::from_utf8_lossy(name);
         let habit = T::HABITS.iter().find(|(flags, _)| flags.split(' ').any(|flag| flag == wanted));
         let advice = match bounded_base::meant(&wanted, shown.filter_map(Arg::get_long)) {
-            _ if let Some((_, instead)) = habit => format!("use {instead}"),
             _ if wanted == "h" => format!("see {} --help", T::NAME),
             // One letter is near nothing, except itself in the other case.
             _ if wanted.len() == 1 => {
@@ -152,6 +151,7 @@ impl Words {
             Some(nearest) => format!("the nearest is --{nearest}; {}", T::DASH_TIP),
             None => format!("see {} --help, or {}", T::NAME, T::DASH_TIP),
         };
+        let advice = habit.map_or(advice, |(_, instead)| format!("use {instead}"));
         let message = format!("unknown flag '{}'; {advice}", escape::name(typed));
         self.problem.get_or_insert(Error::new(message));
     }

@@ -60,7 +60,7 @@ impl Command {
 
     /// A command for another of the tools, with the flags that shape the page and those in `also`.
     pub fn sibling(&self, tool: &'static str, also: &[&str]) -> Self {
-        let shared = [&["max-bytes", "max-lines", "json", "color"], also].concat();
+        let shared = [&["max-bytes", "max-lines", "json", "color", "more"], also].concat();
         let flags = self.flags.iter().filter(|flag| shared.contains(&flag.name.as_str()));
         Self {
             tool,
@@ -109,7 +109,7 @@ impl Command {
         }
     }
 
-    /// `words` as one line of safe text that a POSIX shell reads back as the same words.
+    /// `words` as one line of safe text that a POSIX shell or fish reads back as the same words.
     pub fn quote(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
         let quoted: Vec<_> =
             words.into_iter().map(|word| quote(word.as_ref().as_bytes())).collect();
@@ -131,7 +131,19 @@ fn quote(word: &[u8]) -> String {
             text.into()
         }
         Ok(text) if !text.contains(char::is_control) => {
-            format!("'{}'", text.replace('\'', r"'\''"))
+            // fish reads a backslash inside single quotes as an escape, but only before another
+            // backslash or a quote. Such a one goes outside the quotes, where all shells agree.
+            let mut quoted = String::from('\'');
+            let mut signs = text.chars().peekable();
+            while let Some(sign) = signs.next() {
+                match (sign, signs.peek()) {
+                    ('\'', _) | ('\\', None | Some('\\' | '\'')) => {
+                        quoted.extend(['\'', '\\', sign, '\''])
+                    }
+                    _ => quoted.push(sign),
+                }
+            }
+            quoted + "'"
         }
         // dash has no `$'…'`, and `$(…)` drops last newlines. A new shell's IFS is a space, a tab
         // and a newline, which is the one way left to spell those on one line.

@@ -4,11 +4,13 @@ use bounded_base::escape::{self, Changes};
 use serde_json::Value;
 
 use crate::frame::Frame;
-use crate::page::Page;
+use crate::messages::{Chooser, Chosen};
+use crate::output::{Destination, Stream};
 use crate::room::Room;
-use crate::row::{Rendered, Role, Style};
+use crate::row::Role;
+use crate::settings::Settings;
 use crate::status::Status;
-use crate::streams::Stream;
+use crate::style::{Rendered, Style};
 
 /// What is known of a page's rows without looking at them again.
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,27 +71,67 @@ impl Layout {
 
 /// How much a layout may spend beyond what every cut must say.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Allowance {
+struct Allowance {
     /// For errors, notes, the summary and narrowing commands, in that order.
-    pub optional: Room,
+    optional: Room,
     /// For the next command, past which only its cursor is given.
-    pub next: usize,
+    next: usize,
 }
 
-/// The optional messages that were found room for.
-#[derive(Default)]
-struct Chosen {
-    errors: Vec<String>,
-    notes: Vec<String>,
-    summary: Vec<String>,
-    narrow: Vec<usize>,
+/// Fits a frame around its rows, in what is left of the cap.
+pub(crate) struct Typesetter<'a> {
+    pub settings: &'a Settings,
+    pub style: Style,
+    pub destination: Destination,
+    pub room: Room,
 }
 
-impl Page {
-    pub(crate) fn lay_out(&self, frame: &Frame, body: &Body, allowance: Allowance) -> Layout {
+impl Typesetter<'_> {
+    /// Lays out `frame` with as many of its optional messages as `most` allows.
+    pub(crate) fn fit(&self, frame: &Frame, body: &Body, most: Room) -> Layout {
+        let mut allowance =
+            Allowance { optional: Room::default(), next: self.settings.cap().bytes / 2 };
+        let mut bare = self.lay_out(frame, body, allowance);
+        if bare.size().bytes > self.room.bytes * 7 / 8 {
+            allowance.next = 0;
+            bare = self.lay_out(frame, body, allowance);
+        }
+        allowance.optional = most.less(bare.size());
+        self.lay_out(frame, body, allowance)
+    }
+
+    /// The layout of a cut result: its frame leaves a third of the page to the rows, if it can.
+    pub(crate) fn fit_cut(&self, frame: &Frame, body: &Body) -> Layout {
+        let most = self.room.part(2, 3);
+        let spare = self.room.less(body.size);
+        let layout = self.fit(frame, body, most);
+        // Rather fewer rows than an error or a blind spot that goes unmentioned.
+        let last_resort = self.room.less(Room { bytes: 64, lines: 1 });
+        match (layout.silenced, body.returned) {
+            (false, _) => layout,
+            (true, 0 | 1) => self.fit(frame, body, last_resort.min(spare)),
+            (true, _) => self.fit(frame, body, last_resort),
+        }
+    }
+
+    /// The layout for `rows` as a whole result, if they fit with what must be said of them.
+    pub(crate) fn fit_whole(&self, frame: &Frame, body: &Body) -> Option<Layout> {
+        let spare = self.room.less(body.size);
+        let fits = |layout: &Layout| {
+            self.room.holds(body.size)
+                && spare.holds(layout.size())
+                && (!layout.silenced || body.size.bytes == 0)
+        };
+        // Messages are chosen by a cautious estimate, so all of them may fit where it drops some.
+        [self.room, spare].into_iter().map(|most| self.fit(frame, body, most)).find(fits)
+    }
+
+    fn lay_out(&self, frame: &Frame, body: &Body, allowance: Allowance) -> Layout {
         let mut notes = frame.notes.clone();
         notes.splice(0..0, self.escape_note(body.changes));
-        let chosen = self.choose(frame, &notes, allowance.optional);
+        let summary_share = self.settings.cap().part(1, 3);
+        let chosen =
+            Chooser { style: self.style, summary_share }.choose(frame, &notes, allowance.optional);
         let silenced = chosen.errors.is_empty() != frame.errors.is_empty()
             || chosen.notes.is_empty() != notes.is_empty()
             || (frame.summary_always
@@ -114,87 +156,6 @@ impl Page {
         changes.any().then(|| parts.join("; "))
     }
 
-    /// What a message costs, with the longest marker that it may get.
-    fn cost(&self, message: &str) -> Room {
-        let mut bytes = Vec::new();
-        if self.style.json {
-            escape::json(message.as_bytes(), &mut bytes);
-        } else {
-            self.style.write_notice(message, &mut bytes);
-        }
-        let bytes = bytes.len() + "[summary] ".len() + self.style.returns(1);
-        Room { bytes, lines: usize::from(!self.style.json) }
-    }
-
-    fn choose(&self, frame: &Frame, notes: &[String], mut room: Room) -> Chosen {
-        let mut chosen = Chosen::default();
-        let cut = frame.truncated.is_some();
-        let summary = if cut || frame.summary_always { &frame.summary[..] } else { &[] };
-
-        let share = room.part(1, if notes.is_empty() && summary.is_empty() { 1 } else { 2 });
-        chosen.errors = self.as_many_as_fit(&frame.errors, frame.more_errors, share, &mut room);
-        let share = room.part(1, if summary.is_empty() { 1 } else { 2 });
-        chosen.notes = self.as_many_as_fit(notes, 0, share, &mut room);
-
-        let mut share = if cut { room.min(self.cap().part(1, 3)) } else { room };
-        for line in summary {
-            let cost = self.cost(line);
-            if share.take(cost) {
-                room.take(cost);
-                chosen.summary.push(line.clone());
-            }
-        }
-        for (index, command) in frame.narrow.iter().enumerate().filter(|_| cut) {
-            let spelled =
-                if self.style.json { command.json().to_string() } else { command.to_string() };
-            if room.take(self.cost(&spelled)) {
-                chosen.narrow.push(index);
-            }
-        }
-        chosen
-    }
-
-    /// The first messages that fit in `share`, the last of them with a count of the others. The
-    /// first one may go past the share, up to `room`, and is shortened rather than dropped.
-    fn as_many_as_fit(
-        &self,
-        all: &[String],
-        more: u64,
-        share: Room,
-        room: &mut Room,
-    ) -> Vec<String> {
-        const SHORTEST_USEFUL: usize = 40;
-        const COUNT: Room = Room { bytes: " (and 1000000 more)".len(), lines: 0 };
-        let Some(first) = all.first() else { return Vec::new() };
-        let mut left = *room;
-        if (all.len() > 1 || more > 0) && !left.take(COUNT) {
-            return Vec::new();
-        }
-        let mut first = first.clone();
-        while !left.take(self.cost(&first)) {
-            if first.len() <= SHORTEST_USEFUL {
-                return Vec::new();
-            }
-            first = escape::shorten(&first, (first.len() * 9 / 10).min(left.bytes));
-        }
-        let mut share = share.less(room.less(left));
-        let mut kept = vec![first];
-        for message in &all[1..] {
-            let cost = self.cost(message);
-            if !share.take(cost) {
-                break;
-            }
-            left.take(cost);
-            kept.push(message.clone());
-        }
-        let dropped = (all.len() - kept.len()) as u64 + more;
-        if let Some(last) = kept.last_mut().filter(|_| dropped > 0) {
-            *last += &format!(" (and {dropped} more)");
-        }
-        *room = left;
-        kept
-    }
-
     fn text_layout(&self, frame: &Frame, body: &Body, chosen: &Chosen, next_most: usize) -> Layout {
         let mut text = TextLayout { layout: Layout::default(), style: self.style, open: body.open };
         let cut = frame.truncated.is_some();
@@ -203,7 +164,7 @@ impl Page {
         // Data must not gain a newline, but a notice on the same file has to start a line.
         let merged = self.destination.merged;
 
-        let spell = |status: &Status| status.spell(self.cap().bytes / 3);
+        let spell = |status: &Status| status.spell(self.settings.cap().bytes / 3);
         let summary = chosen.summary.iter().map(|line| format!("[summary] {line}"));
         for line in frame.first_line.iter().map(spell).chain(summary) {
             if on_stdout {
@@ -214,7 +175,7 @@ impl Page {
             }
         }
         for error in &chosen.errors {
-            text.notice(Stream::Err, &format!("{}: {error}", self.command().tool), merged);
+            text.notice(Stream::Err, &format!("{}: {error}", self.settings.command.tool), merged);
         }
         if let Some(what) = &frame.truncated {
             if notices == Stream::Out && !merged {
@@ -240,6 +201,9 @@ impl Page {
                 None => TOO_LONG.to_owned(),
             };
             text.notice(notices, &line, merged);
+            if self.settings.more {
+                text.notice(notices, "[note: Space for the next page, q to stop]", merged);
+            }
         }
         if let Some(line) = &frame.last_line {
             text.notice(Stream::Out, &spell(line), merged);
@@ -255,7 +219,7 @@ impl Page {
             next = Value::Null;
             notes.push(if cursor.is_some() { "add --cursor" } else { "raise --max-bytes" }.into());
         }
-        if frame.truncated.is_some() && self.guards_redirect() {
+        if frame.truncated.is_some() && self.destination.redirected && !self.settings.verdict {
             notes.push("--no-limit writes it all".into());
         }
         let narrow: Vec<_> = chosen.narrow.iter().map(|&at| frame.narrow[at].json()).collect();

@@ -5,7 +5,8 @@ use std::ops::Range;
 use bounded_base::escape;
 
 use crate::pager::Pager;
-use crate::row::{End, Field, Row, Style};
+use crate::row::{End, Field, Row};
+use crate::style::Style;
 
 /// Without a cap, a line is gathered up to this size before it goes out in pieces.
 const LONGEST_GATHERED: usize = 1 << 20;
@@ -97,12 +98,12 @@ impl TextRows<'_> {
             self.gathered.extend_from_slice(&bytes[..lines.start]);
             self.pass_on_gathered(pager, self.gathered.len(), End::Newline);
         }
-        match verbatim.filter(|_| !self.numbered) {
-            Some(count) => {
+        match verbatim {
+            Some(count) if !self.numbered => {
                 self.newlines += count;
                 pager.push_verbatim(&bytes[lines.clone()], count);
             }
-            None => self.pass_on(pager, &bytes[lines.clone()], End::Newline),
+            _ => self.pass_on(pager, &bytes[lines.clone()], End::Newline),
         }
         self.gathered.extend_from_slice(&bytes[lines.end..]);
         let longest =

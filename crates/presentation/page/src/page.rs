@@ -8,46 +8,16 @@ use bounded_base::hash::fingerprint;
 use bounded_base::{Deadline, Error, Exit, Result, cause, counted};
 use serde::de::DeserializeOwned;
 
-use crate::backstop;
 use crate::command::Command;
 use crate::cursor::{Cursor, Hints};
 use crate::frame::Frame;
-use crate::layout::{Body, Layout};
+use crate::layout::{Body, Layout, Typesetter};
+use crate::output::{Destination, LastWords, Output, Stream};
 use crate::room::Room;
-use crate::row::{Rendered, Role, Row, Style};
-use crate::status::Status;
-use crate::streams::{Destination, Stream};
+use crate::row::{Role, Row};
+use crate::settings::{Color, Settings};
+use crate::style::{Rendered, Style};
 use crate::summary::Summary;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Color {
-    #[default]
-    Auto,
-    Always,
-    Never,
-}
-
-/// What the command line and the tool say about the page.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    pub command: Command,
-    /// `None` with `--no-limit`.
-    pub cap: Option<Room>,
-    pub json: bool,
-    pub color: Color,
-    pub cursor: Option<String>,
-    pub stat: bool,
-    pub strict: bool,
-    pub expect: Option<u64>,
-    pub timeout: Option<Duration>,
-    /// brun: the exit code belongs to the command that it ran, and nothing here changes it.
-    pub verdict: bool,
-    /// The tool's exit code for its own errors.
-    pub error_exit: Exit,
-    /// What to say when invalid UTF-8 was escaped, and how to get unescaped bytes.
-    pub invalid_note: &'static str,
-    pub raw_note: &'static str,
-}
 
 /// How much of a result a tool must keep at hand. Whatever lies beyond can only be counted.
 #[derive(Clone, Copy, Debug)]
@@ -64,8 +34,11 @@ pub struct Page {
     /// Rows that are out already.
     pub(crate) written: Body,
     /// Everything that is out already.
-    spent: Room,
-    announced: bool,
+    pub(crate) spent: Room,
+    pub(crate) announced: bool,
+    pub(crate) output: Box<dyn Output>,
+    /// The command that Space stands for.
+    offered: Option<Command>,
     /// What selects the rows, so that a cursor serves no other command.
     query: u64,
     json_started: bool,
@@ -75,25 +48,23 @@ pub struct Page {
 impl Page {
     const DEFAULT_TIMEOUT: Duration = Duration::from_secs(25);
 
-    pub fn new(settings: Settings) -> Self {
-        let terminal = Stream::Out.is_terminal();
-        let wanted = || {
-            std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-                && std::env::var_os("TERM").is_some_and(|term| term != "dumb")
-        };
+    pub fn new(settings: Settings, output: impl Output + 'static) -> Self {
+        let destination = output.destination();
         let color = match settings.color {
-            Color::Auto => terminal && wanted(),
+            Color::Auto => destination.color,
             choice => choice == Color::Always,
         };
         Self {
             style: Style {
                 json: settings.json,
                 color: color && !settings.json,
-                terminal,
+                terminal: destination.terminal,
                 ..Style::default()
             },
             settings,
-            destination: Destination::detect(),
+            destination,
+            output: Box::new(output),
+            offered: None,
             written: Body::default(),
             spent: Room::default(),
             announced: false,
@@ -129,7 +100,7 @@ impl Page {
     }
 
     pub(crate) fn cap(&self) -> Room {
-        self.settings.cap.unwrap_or(Room::UNLIMITED)
+        self.settings.cap()
     }
 
     /// What is left of the cap.
@@ -138,6 +109,17 @@ impl Page {
         let opening = JSON_START.len() + usize::from(self.style.terminal);
         let opening = Room { bytes: if self.style.json { opening } else { 0 }, lines: 0 };
         self.cap().less(opening).less(self.spent)
+    }
+
+    pub(crate) fn typesetter(&self) -> Typesetter<'_> {
+        let Self { ref settings, style, destination, .. } = *self;
+        Typesetter { settings, style, destination, room: self.room() }
+    }
+
+    pub(crate) fn body<'r>(&self, rows: impl IntoIterator<Item = &'r Rendered>) -> Body {
+        let mut body = Body { size: Room::default(), ..self.written };
+        rows.into_iter().for_each(|row| body.add(row));
+        body
     }
 
     pub fn lookahead(&self) -> Lookahead {
@@ -164,16 +146,20 @@ impl Page {
     }
 
     /// Starts the clock. Waiting for stdin is limited only on request.
-    pub fn deadline(&self, reads_stdin: bool) -> Deadline {
+    pub fn deadline(&mut self, reads_stdin: bool) -> Deadline {
         let default =
             (self.settings.cap.is_some() && !reads_stdin).then_some(Self::DEFAULT_TIMEOUT);
         let Some(limit) = self.settings.timeout.or(default) else { return Deadline::default() };
         if self.settings.cap.is_some() {
             let frame = Frame { uncounted: true, ..self.failure(self.out_of_time()) };
-            let mut layout = self.fit(&frame, &Body::default(), self.room());
+            let mut layout = self.typesetter().fit(&frame, &Body::default(), self.room());
             let (stream, words) = layout.after.pop().unwrap_or((Stream::Err, Vec::new()));
             let start = if self.style.json { JSON_START } else { b"" };
-            backstop::arm(limit, stream, [start, &words].concat());
+            self.output.set_last_words(Some(LastWords {
+                limit,
+                stream,
+                bytes: [start, &words].concat(),
+            }));
         }
         Deadline::after(limit)
     }
@@ -229,13 +215,9 @@ impl Page {
         let frame = Frame { uncounted: known.uncounted || known.total == 0, ..frame };
         self.settings.expect = None;
         let body = Body { refused: true, ..self.body([]) };
-        let layout = self.fit(&frame, &body, self.room());
+        let layout = self.typesetter().fit(&frame, &body, self.room());
         self.finish(&frame, [], layout);
         frame.exit
-    }
-
-    pub(crate) fn guards_redirect(&self) -> bool {
-        self.destination.redirected && !self.settings.verdict
     }
 
     /// Writes the rest of the page and picks the exit code.
@@ -245,7 +227,8 @@ impl Page {
         rows: impl IntoIterator<Item = &'r Rendered>,
         mut layout: Layout,
     ) -> Exit {
-        backstop::disarm();
+        // Waiting for a slow reader of the finished page is not work.
+        self.output.set_last_words(None);
         if let Some(expected) = self.settings.expect.filter(|&expected| frame.total < expected) {
             let mut message = format!(
                 "refused: --expect {expected}, but the result has {}",
@@ -263,22 +246,32 @@ impl Page {
             self.write(*stream, bytes);
         }
 
-        let lost =
-            self.write_error.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
-        if let Some(error) = &lost {
-            let tool = self.command().tool;
-            let message = format!("{tool}: cannot write the output: {}\n", cause(error));
-            let _ = Stream::Err.write(message.as_bytes());
+        let lost = self.report_lost_output();
+        if self.settings.more && !lost {
+            self.offered = frame.next.as_ref().map(|next| next.command.clone());
         }
         let cut = frame.truncated.is_some();
-        let unfit_as_data =
-            (self.style.data && cut) || (self.guards_redirect() && (cut || body.changes.any()));
+        let unfit_as_data = (self.style.data && cut)
+            || (self.destination.redirected && (cut || body.changes.any()));
         match frame.exit {
+            _ if lost && frame.last_line.is_none() => self.settings.error_exit,
             exit if self.settings.verdict => exit,
-            _ if lost.is_some() || !frame.errors.is_empty() => Exit::ERROR,
+            _ if !frame.errors.is_empty() => Exit::ERROR,
             Exit::DONE if unfit_as_data => Exit::REFUSED,
             exit => exit,
         }
+    }
+
+    /// Says so if stdout failed. A reader who has closed the pipe wanted no more, which is no error.
+    fn report_lost_output(&mut self) -> bool {
+        let lost =
+            self.write_error.take().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        if let Some(error) = &lost {
+            let message =
+                format!("{}: cannot write the output: {}\n", self.command().tool, cause(error));
+            self.write(Stream::Err, message.as_bytes());
+        }
+        lost.is_some()
     }
 
     /// Writes rows now. `body` describes all the rows up to and including these.
@@ -299,12 +292,17 @@ impl Page {
         self.written = body;
     }
 
-    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+    pub(crate) fn write(&mut self, stream: Stream, bytes: &[u8]) {
         if stream == Stream::Err {
-            let _ = stream.write(bytes);
+            let _ = self.output.write(stream, bytes);
         } else if self.write_error.is_none() {
-            self.write_error = stream.write(bytes).err();
+            self.write_error = self.output.write(stream, bytes).err();
         }
+    }
+
+    /// With `--more`: the command for the next page, if the finished page has offered one.
+    pub fn offered(&mut self) -> &mut Option<Command> {
+        &mut self.offered
     }
 
     /// Whether stdout takes no more, so that there is no point in going on.
@@ -312,61 +310,10 @@ impl Page {
         self.write_error.is_some()
     }
 
-    /// Puts a note on stderr now, while work goes on. If this is false, as it is for JSON, the
-    /// note belongs in the frame.
-    pub fn note_now(&mut self, note: &str) -> bool {
-        self.interject(&format!("[note: {note}]"))
-    }
-
-    /// Puts `status` on stderr now, with as many details as there is room for.
-    pub fn announce(&mut self, status: &Status) {
-        self.announced = true;
-        let mut most = self.cap().bytes / 4;
-        while most > 0 && !self.interject(&status.spell(most)) {
-            most = most * 3 / 4;
-        }
-    }
-
-    fn interject(&mut self, notice: &str) -> bool {
-        let mut bytes = Vec::new();
-        let color = self.style.color && self.destination.merged;
-        Style { color, ..self.style }.write_notice(notice, &mut bytes);
-        self.aside(&bytes, 1)
-    }
-
-    /// Draws `status` over the last one, if stderr is a terminal.
-    pub fn live_status(&mut self, status: &Status) -> bool {
-        // Under a small cap, redraws must leave room for the announcement.
-        let may_draw = self.announced || self.spent.bytes < self.cap().bytes / 6;
-        let mut line = b"\r".to_vec();
-        self.style.write_notice(&status.spell(usize::MAX), &mut line);
-        line.pop();
-        line.extend_from_slice(ERASE_TO_END);
-        may_draw && Stream::Err.is_terminal() && self.aside(&line, 0)
-    }
-
-    pub fn wipe_status(&mut self) {
-        let line = [b"\r", ERASE_TO_END].concat();
-        self.spent.bytes += line.len();
-        self.write(Stream::Err, &line);
-    }
-
-    /// Asides count against the cap like all else, so together they get a quarter of it.
-    fn aside(&mut self, bytes: &[u8], lines: usize) -> bool {
-        let cost = Room { bytes: bytes.len() + self.style.returns(lines), lines };
-        let allowed = !self.style.json && self.cap().part(1, 4).less(self.spent).holds(cost);
-        if allowed {
-            self.spent += cost;
-            self.write(Stream::Err, bytes);
-        }
-        allowed
-    }
-
     /// Writes text that is not a result and has no cap: what `--generate` prints.
     pub fn verbatim(&mut self, bytes: &[u8]) -> Exit {
         self.write(Stream::Out, bytes);
-        let failed = self.write_error.take().is_some_and(|e| e.kind() != io::ErrorKind::BrokenPipe);
-        if failed { self.settings.error_exit } else { Exit::DONE }
+        if self.report_lost_output() { self.settings.error_exit } else { Exit::DONE }
     }
 
     /// The answer to `--stat`.
@@ -379,10 +326,9 @@ impl Page {
         let row = Row { role: Role::Heading, label: line.as_bytes(), ..Row::default() };
         let rows = [self.style.render(&row)];
         let body = Body { refused: true, ..self.body(&rows) };
-        let layout = self.fit(&frame, &body, self.room().less(body.size));
+        let layout = self.typesetter().fit(&frame, &body, self.room().less(body.size));
         self.finish(&frame, &rows, layout)
     }
 }
 
-const ERASE_TO_END: &[u8] = b"\x1b[K";
 const JSON_START: &[u8] = b"{\"rows\":[";

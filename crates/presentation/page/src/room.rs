@@ -4,8 +4,6 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::row::Rendered;
-
 /// An amount of output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Room {
@@ -17,10 +15,6 @@ impl Room {
     pub const DEFAULT_CAP: Self = Self { bytes: 7500, lines: 500 };
     /// More than any output, with headroom for sums.
     pub const UNLIMITED: Self = Self { bytes: usize::MAX >> 8, lines: usize::MAX >> 8 };
-
-    pub fn of(row: &Rendered) -> Self {
-        Self { bytes: row.bytes.len() + row.returns, lines: row.lines }
-    }
 
     pub fn holds(self, other: Self) -> bool {
         other.bytes <= self.bytes && other.lines <= self.lines

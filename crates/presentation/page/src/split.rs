@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use bounded_base::escape;
 
-use crate::page::Page;
 use crate::room::Room;
-use crate::row::{End, Field, Paint, Rendered, Role, Row};
+use crate::row::{End, Field, Paint, Role, Row};
+use crate::style::{Rendered, Style};
 
 /// The largest size up to `most` that `fits`, given that smaller sizes fit if larger ones do.
 pub fn largest(most: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
@@ -39,7 +39,7 @@ impl Source {
             role: row.role,
             above: row.above.iter().map(|line| line.to_vec()).collect(),
             label: label.to_vec(),
-            text: row.text.map(|_| text.to_vec()),
+            text: row.text.is_some().then(|| text.to_vec()),
             fields: row.fields.iter().map(|(key, value)| (*key, value.to_static())).collect(),
             end: row.end,
             paint: row
@@ -70,37 +70,36 @@ impl Source {
 
     /// Gives up the headings, where they leave the row next to nothing of `room`, and returns
     /// what the row is without them.
-    pub fn shed_headings(&mut self, page: &Page, room: Room) -> Option<Rendered> {
+    pub fn shed_headings(&mut self, style: Style, room: Room) -> Option<Rendered> {
         const LEAST_PIECE: usize = 48;
         let is_heading = self.role == Role::Heading;
         let own = if is_heading { self.row().size() } else { 0 };
         let Room { bytes, lines } = Row { above: &self.above(), ..self.row() }.headings();
         let crowded = bytes + own + LEAST_PIECE > room.bytes || lines >= room.lines.max(1);
-        if page.style.json || !crowded || bytes + own == 0 {
+        if style.json || !crowded || bytes + own == 0 {
             return None;
         }
         self.above.clear();
         let nothing = Rendered { role: Role::Heading, ..Rendered::default() };
-        Some(if is_heading { nothing } else { page.style.render(&self.row()) })
+        Some(if is_heading { nothing } else { style.render(&self.row()) })
     }
 
     /// The longest start of the row that fits in `room`, and how much of the row is then shown.
-    /// If it `must` make progress, it gives up the row's headings and fields for that.
-    pub fn piece(&self, page: &Page, room: Room, must: bool) -> Option<(Rendered, u64)> {
+    /// If it `must` make progress, it gives up the row's headings for that.
+    pub fn piece(&self, style: Style, room: Room, must: bool) -> Option<(Rendered, u64)> {
         let above = self.above();
         let row = Row { above: &above, ..self.row() };
         let bytes = [row.label, row.text.unwrap_or_default()].concat();
-        let bare = Row { above: &[], fields: &[], ..row };
+        let bare = Row { above: &[], ..row };
         [Some(row), must.then_some(bare)].into_iter().flatten().find_map(|row| {
-            let render = |length| page.style.render_part(&row, 0..escape::boundary(&bytes, length));
+            let render = |length| style.render_part(&row, 0..escape::boundary(&bytes, length));
             // The last byte is left for the next page: a piece never ends its row.
             let most = bytes.len().checked_sub(1)?.min(room.bytes + self.label.len());
             let length = escape::boundary(
                 &bytes,
                 largest(most, |length| room.holds(Room::of(&render(length))))?,
             );
-            let implied =
-                if page.style.json && !row.fields.is_empty() { self.label.len() } else { 0 };
+            let implied = if style.json && !row.fields.is_empty() { self.label.len() } else { 0 };
             (length > implied).then(|| (render(length), self.skipped + length as u64))
         })
     }

@@ -1,60 +1,82 @@
-//! stdout and stderr: what they lead to, and writing to them.
+//! The stdout and stderr of this process.
 
 use std::io::{self, IsTerminal};
 use std::os::fd::BorrowedFd;
+use std::sync::OnceLock;
 
+use bounded_base::Exit;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{FileType, fstat};
 use rustix::io::Errno;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stream {
-    Out,
-    Err,
-}
+use crate::output::{Destination, LastWords, Output, Stream};
 
-impl Stream {
-    fn fd(self) -> BorrowedFd<'static> {
-        match self {
-            Self::Out => rustix::stdio::stdout(),
-            Self::Err => rustix::stdio::stderr(),
-        }
+pub struct StandardStreams;
+
+static LAST_WORDS: OnceLock<LastWords> = OnceLock::new();
+
+impl Output for StandardStreams {
+    fn destination(&self) -> Destination {
+        let Ok(out) = fstat(fd(Stream::Out)) else { return Destination::default() };
+        let merged = fstat(fd(Stream::Err))
+            .is_ok_and(|err| (err.st_dev, err.st_ino) == (out.st_dev, out.st_ino));
+        let file_type = FileType::from_raw_mode(out.st_mode);
+        let terminal = file_type.is_char_device() && self.is_terminal(Stream::Out);
+        let color = terminal
+            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
+        Destination { merged, redirected: !merged && file_type.is_file(), terminal, color }
     }
 
-    pub fn is_terminal(self) -> bool {
-        self.fd().is_terminal()
+    fn is_terminal(&self, stream: Stream) -> bool {
+        fd(stream).is_terminal()
     }
 
-    /// Writes everything, unbuffered, also where the caller left the descriptor non-blocking.
-    pub fn write(self, mut bytes: &[u8]) -> io::Result<()> {
+    /// It waits where the caller left the descriptor non-blocking.
+    fn write(&mut self, stream: Stream, mut bytes: &[u8]) -> io::Result<()> {
         while !bytes.is_empty() {
-            match rustix::io::write(self.fd(), bytes) {
+            match rustix::io::write(fd(stream), bytes) {
                 Ok(written) => bytes = &bytes[written..],
                 Err(Errno::INTR) => {}
                 Err(Errno::AGAIN) => {
-                    let _ = poll(&mut [PollFd::new(&self.fd(), PollFlags::OUT)], None);
+                    let _ = poll(&mut [PollFd::new(&fd(stream), PollFlags::OUT)], None);
                 }
                 Err(errno) => return Err(errno.into()),
             }
         }
         Ok(())
     }
+
+    /// Work checks its deadline between steps. The alarm is for the one step that never returns,
+    /// such as a read from a dead mount.
+    fn set_last_words(&mut self, words: Option<LastWords>) {
+        const GRACE_SECONDS: u64 = 1;
+        if let Some(words) = words {
+            let seconds = (words.limit.as_secs_f64().ceil() as u64).saturating_add(GRACE_SECONDS);
+            let _ = LAST_WORDS.set(words);
+            // SAFETY: the handler only reads a value that is already set, writes and exits.
+            unsafe {
+                libc::signal(libc::SIGALRM, give_up as *const () as libc::sighandler_t);
+                libc::alarm(seconds.try_into().unwrap_or(0));
+            }
+        } else if LAST_WORDS.get().is_some() {
+            // SAFETY: cancelling an alarm has no preconditions.
+            unsafe { libc::alarm(0) };
+        }
+    }
 }
 
-/// Where the output goes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Destination {
-    /// Whoever reads stdout sees stderr too.
-    pub merged: bool,
-    /// stdout is a regular file of its own, so someone means to keep it as data.
-    pub redirected: bool,
+extern "C" fn give_up(_: libc::c_int) {
+    if let Some(words) = LAST_WORDS.get() {
+        let _ = StandardStreams.write(words.stream, &words.bytes);
+    }
+    // SAFETY: `_exit` may be called from a signal handler.
+    unsafe { libc::_exit(Exit::ERROR.0.into()) }
 }
 
-impl Destination {
-    pub fn detect() -> Self {
-        let Ok(out) = fstat(Stream::Out.fd()) else { return Self::default() };
-        let merged = fstat(Stream::Err.fd())
-            .is_ok_and(|err| (err.st_dev, err.st_ino) == (out.st_dev, out.st_ino));
-        Self { merged, redirected: !merged && FileType::from_raw_mode(out.st_mode).is_file() }
+fn fd(stream: Stream) -> BorrowedFd<'static> {
+    match stream {
+        Stream::Out => rustix::stdio::stdout(),
+        Stream::Err => rustix::stdio::stderr(),
     }
 }
