@@ -9,6 +9,7 @@ use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::open::Handle;
+use crate::peek::{Failing, Peek};
 use crate::region::Region;
 use crate::terminal::Plain;
 
@@ -136,13 +137,13 @@ impl Decoding {
             SIGNATURES.iter().any(|all| all.len() > start.len() && all.starts_with(start))
         };
         let mut decoded = Decoded::default();
-        let mut peeked = Peeked::new(reader, undecided);
-        if let Some(format) = self.compression_of(&peeked.start) {
+        let mut peeked = Peek::new(reader);
+        if let Some(format) = self.compression_of(peeked.peek_while(undecided)) {
             decoded.compression = Some(format);
-            peeked = Peeked::new(decompress(format, peeked), undecided);
+            peeked = Peek::new(decompress(format, peeked));
         }
-        let (encoding, bom) = self.encoding_of(&peeked.start);
-        peeked.given = bom;
+        let (encoding, bom) = self.encoding_of(peeked.peek_while(undecided));
+        peeked.consume(bom);
         let mut reader: Stream = Box::new(peeked);
         if encoding != UTF_8 {
             decoded.encoding = Some(encoding.name());
@@ -154,10 +155,11 @@ impl Decoding {
         }
         // The clock is inside the probe, so that what was read in time is still given.
         let reader = Box::new(Timed { reader, deadline: self.deadline });
-        let peeked =
-            Peeked::new(reader, |start| start.len() < if self.eager { 1 } else { BINARY_PROBE });
+        let mut peeked = Peek::new(reader);
+        let start =
+            peeked.peek_while(|start| start.len() < if self.eager { 1 } else { BINARY_PROBE });
         // Terminal output may hold a stray NUL, and the hint that reads a saved log must not fail on it.
-        let binary = !self.raw && !self.plain && is_binary(&peeked.start);
+        let binary = !self.raw && !self.plain && is_binary(start);
         let mut reader: Stream = Box::new(peeked);
         if self.plain {
             reader = Box::new(Cleaned { reader: Some(reader), ..Cleaned::default() });
@@ -168,7 +170,7 @@ impl Decoding {
 
 const UTF_8_BOM: &str = "UTF-8 with a BOM";
 
-fn decompress(format: &'static str, reader: Peeked) -> Stream {
+fn decompress(format: &'static str, reader: Peek<Stream>) -> Stream {
     let reader = BufReader::with_capacity(BLOCK, reader);
     let decoder: io::Result<Stream> = match format {
         "gzip" => Ok(Box::new(flate2::bufread::MultiGzDecoder::new(reader))),
@@ -181,9 +183,7 @@ fn decompress(format: &'static str, reader: Peeked) -> Stream {
     };
     match decoder {
         Ok(decoder) => Box::new(Unpacked { decoder, format }),
-        Err(error) => {
-            Box::new(Peeked { start: Vec::new(), given: 0, failure: Some(error), rest: None })
-        }
+        Err(error) => Box::new(Failing(Some(error))),
     }
 }
 
@@ -202,44 +202,6 @@ impl Read for Unpacked {
                 self.format
             )),
         })
-    }
-}
-
-/// A reader whose start has been looked at. An error met on the way keeps its turn.
-struct Peeked {
-    start: Vec<u8>,
-    given: usize,
-    failure: Option<io::Error>,
-    rest: Option<Stream>,
-}
-
-impl Peeked {
-    fn new(mut reader: Stream, wants_more: impl Fn(&[u8]) -> bool) -> Self {
-        let mut peeked = Self { start: Vec::new(), given: 0, failure: None, rest: None };
-        let mut block = [0; BINARY_PROBE];
-        while wants_more(&peeked.start) {
-            match reader.read(&mut block) {
-                Ok(0) => return peeked,
-                Ok(length) => peeked.start.extend_from_slice(&block[..length]),
-                Err(error) => return Self { failure: Some(error), ..peeked },
-            }
-        }
-        Self { rest: Some(reader), ..peeked }
-    }
-}
-
-impl Read for Peeked {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.given < self.start.len() {
-            let length = (&self.start[self.given..]).read(buffer)?;
-            self.given += length;
-            return Ok(length);
-        }
-        match (self.failure.take(), &mut self.rest) {
-            (Some(error), _) => Err(error),
-            (None, Some(rest)) => rest.read(buffer),
-            (None, None) => Ok(0),
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-const BLOCK: usize = 128 << 10;
+use crate::buffer::Buffer;
 
 /// One line of the input.
 #[derive(Clone, Copy, Debug)]
@@ -17,10 +17,7 @@ pub struct Line<'a> {
 
 /// Splits a reader into lines. It does its own buffering.
 pub struct Lines<R> {
-    reader: R,
-    buffer: Vec<u8>,
-    start: usize,
-    end: usize,
+    buffer: Buffer<R>,
     number: u64,
     /// The rest of a clipped line is still to be passed over.
     skipping: bool,
@@ -31,7 +28,7 @@ impl<R: Read> Lines<R> {
     pub const LONGEST: usize = 16 << 20;
 
     pub fn new(reader: R) -> Self {
-        Self { reader, buffer: vec![0; BLOCK], start: 0, end: 0, number: 0, skipping: false }
+        Self { buffer: Buffer::new(reader), number: 0, skipping: false }
     }
 
     /// The next line, or `None` at the end. A last line needs no newline.
@@ -39,48 +36,33 @@ impl<R: Read> Lines<R> {
     pub fn next_line(&mut self) -> io::Result<Option<Line<'_>>> {
         let mut searched = 0;
         loop {
-            let unread = &self.buffer[self.start..self.end];
+            let unread = self.buffer.unread();
             let newline = memchr::memchr(b'\n', &unread[searched..]).map(|at| searched + at);
             match newline {
                 Some(at) if self.skipping => {
-                    self.start += at + 1;
+                    self.buffer.advance(at + 1);
                     self.skipping = false;
                     searched = 0;
                     continue;
                 }
-                Some(at) => return Ok(Some(self.take(at, at + 1))),
-                None if self.skipping => self.start = self.end,
-                None if unread.len() > Self::LONGEST => {
+                Some(at) if at <= Self::LONGEST => return Ok(Some(self.take(at, at + 1))),
+                None if self.skipping => self.buffer.advance(unread.len()),
+                _ if unread.len() > Self::LONGEST => {
                     self.skipping = true;
                     return Ok(Some(self.take(Self::LONGEST, Self::LONGEST)));
                 }
-                None => searched = unread.len(),
+                _ => searched = unread.len(),
             }
-            if self.refill()? == 0 {
+            if !self.buffer.fill()? {
                 return Ok((searched > 0).then(|| self.take(searched, searched)));
             }
         }
     }
 
     fn take(&mut self, length: usize, advance: usize) -> Line<'_> {
-        let text = &self.buffer[self.start..self.start + length];
-        self.start += advance;
+        let text = &self.buffer.take(advance)[..length];
         self.number += 1;
         Line { number: self.number, text, clipped: self.skipping }
-    }
-
-    fn refill(&mut self) -> io::Result<usize> {
-        if self.start > 0 {
-            self.buffer.copy_within(self.start..self.end, 0);
-            self.end -= self.start;
-            self.start = 0;
-        }
-        if self.end == self.buffer.len() {
-            self.buffer.resize((self.end * 2).min(Self::LONGEST + 1), 0);
-        }
-        let read = self.reader.read(&mut self.buffer[self.end..])?;
-        self.end += read;
-        Ok(read)
     }
 }
 

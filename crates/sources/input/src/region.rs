@@ -1,4 +1,4 @@
-//! A stretch of a regular file, which any number of threads can read at once.
+//! A part of a regular file, which any number of threads can read at once.
 //!
 //! Files are read, not mapped: that is as fast on two threads, and a file that shrinks then gives a
 //! short read instead of a SIGBUS.

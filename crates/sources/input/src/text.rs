@@ -4,13 +4,9 @@ use std::io::{self, Read};
 use std::ops::{ControlFlow, Range};
 
 use bounded_base::Deadline;
-use bounded_parallel::{Job, Step, Steps};
 
 use crate::decode::Body;
 use crate::region::{CHUNK, Region};
-
-/// What one thread counts at a time.
-const PIECE: u64 = 8 * CHUNK as u64;
 
 /// A place in decoded input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -188,7 +184,7 @@ impl Read for Text {
     }
 }
 
-/// The start of the piece that holds `goal`, found by counting newlines on all cores.
+/// The start of the chunk that holds `goal`, found by counting newlines on all cores.
 fn count_towards(
     region: &Region,
     from: Position,
@@ -196,43 +192,14 @@ fn count_towards(
     deadline: Deadline,
 ) -> (Position, io::Result<()>) {
     let mut at = from;
-    let mut outcome = Ok(());
-    let all = vec![Step::Task(from.offset..goal.offset.min(region.len))];
-    bounded_parallel::run(&Count(region), all, |piece| {
-        match deadline.check().and(piece) {
-            Ok((end, newlines)) if at.newlines + newlines < goal.newlines => {
-                at = Position { offset: end, newlines: at.newlines + newlines, ..at };
-                return ControlFlow::Continue(());
-            }
-            Ok(_) => {}
-            Err(error) => outcome = Err(error),
+    let count = |bytes: &[u8]| bytecount::count(bytes, b'\n') as u64;
+    let outcome = region.each_chunk(from.offset..goal.offset, count, |bytes, newlines| {
+        if deadline.passed() || at.newlines + newlines >= goal.newlines {
+            return ControlFlow::Break(deadline.check());
         }
-        ControlFlow::Break(())
+        at.offset += bytes.len() as u64;
+        at.newlines += newlines;
+        ControlFlow::Continue(())
     });
     (at, outcome)
-}
-
-struct Count<'a>(&'a Region);
-
-impl Job for Count<'_> {
-    type Task = Range<u64>;
-    /// The end of a piece, and its newlines.
-    type Output = io::Result<(u64, u64)>;
-    type Scratch = Vec<u8>;
-
-    fn scratch(&self) -> Vec<u8> {
-        vec![0; CHUNK]
-    }
-
-    fn work(&self, buffer: &mut Vec<u8>, range: Range<u64>, steps: &mut Steps<Self>) {
-        if range.end.saturating_sub(range.start) > PIECE {
-            return steps.extend(bounded_parallel::divide(range, PIECE).map(Step::Task));
-        }
-        let count = range.clone().step_by(CHUNK).try_fold(0, |newlines, offset| {
-            let buffer = &mut buffer[..CHUNK.min((range.end - offset) as usize)];
-            self.0.read_at(offset, buffer)?;
-            Ok(newlines + bytecount::count(buffer, b'\n') as u64)
-        });
-        steps.push(Step::Output(count.map(|newlines| (range.end, newlines))));
-    }
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use bounded_cli::{Common, Paging};
 use clap::{ArgAction, Parser};
 
-use crate::kind::Kind;
+use crate::kinds::InputKind;
 use crate::target::Span;
 
 const EXAMPLES: &str = "\
@@ -70,8 +70,8 @@ pub(crate) struct View {
     #[arg(long)]
     pub summary: bool,
     /// Take the input as log, json, jsonl, csv, tsv, html, markdown or a language
-    #[arg(long = "as", value_name = "KIND", value_parser = Kind::named)]
-    pub kind: Option<Kind>,
+    #[arg(long = "as", value_name = "KIND", value_parser = InputKind::named)]
+    pub kind: Option<InputKind>,
     /// That part of a JSON document, in jq's spelling: .a.b[3], .items[]
     #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::Other)]
     pub path: Option<String>,

@@ -1,19 +1,13 @@
 //! bread: cat with capped, recoverable output.
 //!
-//! `lines` reads files as they are; `views` runs anything else through `view_rows`.
+//! `plain` reads files as they are, and `views` holds everything else that can be shown of them.
 
 mod alias;
 mod args;
-mod ends;
-mod errors;
-mod kind;
-mod lines;
-mod seek;
+mod kinds;
+mod plain;
 mod sources;
-mod stream;
-mod stretch;
 mod target;
-mod view_rows;
 mod views;
 
 use std::ffi::OsString;
@@ -23,8 +17,8 @@ use bounded_base::{Error, Exit, Result};
 use bounded_cli::{Common, Paging, Tool};
 use bounded_input::{Decoding, StdinKind};
 use bounded_page::{Command, Page};
+use plain::LineFormat;
 use sources::Sources;
-use stretch::Dress;
 pub use target::Span;
 use target::Target;
 
@@ -78,14 +72,7 @@ impl Tool for Bread {
         let sources = Sources::new(&targets, decoding, page, self.common.no_log);
 
         if view.is_asked() {
-            let whole_log = matches!(&targets[..], [only] if only.span == Span::Whole);
-            let unfiltered = view.pattern.is_none()
-                && reading.head.or(reading.tail).is_none()
-                && reading.bytes.is_none();
-            if view.errors && whole_log && unfiltered && !page.wants_rows() {
-                return errors::show(page, sources);
-            }
-            return views::show(page, sources, view, reading);
+            return views::show(&views::Request::new(view, reading, page)?, sources, page);
         }
         let numbers = reading.number || self.common.json;
         // A tail or a byte range counts its lines in one of two ways, and a cursor is of one of them.
@@ -94,12 +81,12 @@ impl Tool for Bread {
             .map(|target| (target.span, numbers && target.span.lines().is_none()))
             .collect();
         let cursor = page.resume((reading, spans))?;
-        let dress = Dress {
+        let format = LineFormat {
             targets: &targets,
             numbered: reading.number,
             headers: targets.len() > 1 && !reading.raw,
         };
-        lines::Reader::new(sources, dress, numbers).show(page, cursor)
+        plain::Reader::new(sources, format, numbers).show(page, cursor)
     }
 }
 

@@ -1,17 +1,17 @@
-//! Carries any view's rows to the page: filtered, limited, and continued from a cursor.
+//! Carries any view's rows to the page: limited by `--head` or `--tail`, and continued from a cursor.
 //!
 //! A later page runs the view again and passes over the rows that were shown. The cursor holds a
 //! hash of those, so input that changed under them is noticed.
 
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
+use std::ops::ControlFlow;
 
 use bounded_base::Error;
 use bounded_base::hash::fingerprint;
-use bounded_base::view::{Row, Sink};
+use bounded_base::view::{self, Row, Sink};
 use bounded_page::{Cursor, Frame, Pager, Row as PageRow};
-use bounded_pattern::Pattern;
 
+use super::request::Request;
 use crate::target::Target;
 
 /// A row that waits to see whether it is among the last.
@@ -22,25 +22,20 @@ struct Kept {
     numbers: [Option<u64>; 3],
 }
 
-/// What holds for one target's rows.
-#[derive(Default)]
-pub(crate) struct Choice<'a> {
-    pub pattern: Option<&'a Pattern>,
-    pub lines: Option<RangeInclusive<u64>>,
+pub(crate) struct Rows<'p> {
+    /// A row's place is the hash of the rows before it.
+    pub pager: Pager<'p, u64>,
+    pub frame: Frame,
     /// Rows that have no label of their own get their line's number.
     pub numbered: bool,
-    pub head: Option<u64>,
-    pub tail: Option<u64>,
-}
-
-pub(crate) struct ViewRows<'a> {
-    /// A row's place is the hash of the rows before it.
-    pub pager: Pager<'a, u64>,
-    pub frame: Frame,
-    pub choice: Choice<'a>,
-    /// The target, and whether it is one of several.
-    target: Option<&'a Target>,
-    several: bool,
+    head: Option<u64>,
+    tail: Option<u64>,
+    /// The rows of this section so far.
+    taken: u64,
+    /// The file that the rows are from, where they must say so.
+    file: Option<Target>,
+    /// The input that remarks are about, and whether it is one of several.
+    subject: Option<(Vec<u8>, bool)>,
     needs_header: bool,
     header: Option<Vec<u8>>,
     last: VecDeque<Kept>,
@@ -50,22 +45,22 @@ pub(crate) struct ViewRows<'a> {
     hash: u64,
     pub stale: bool,
     /// A row that is a JSON string shows its content, as with `jq -r`.
-    pub unquotes: bool,
+    unquotes: bool,
 }
 
-impl<'a> ViewRows<'a> {
-    pub fn new(
-        pager: Pager<'a, u64>,
-        cursor: Option<&Cursor<u64>>,
-        summary_always: bool,
-        several: bool,
-    ) -> Self {
+impl<'p> Rows<'p> {
+    pub fn new(request: &Request<'_>, pager: Pager<'p, u64>, cursor: Option<&Cursor<u64>>) -> Self {
+        let Request { view, reading, .. } = request;
         Self {
             pager,
-            frame: Frame { summary_always, ..Frame::default() },
-            choice: Choice::default(),
-            target: None,
-            several,
+            frame: Frame { summary_always: view.summary, ..Frame::default() },
+            // The number of a match in a page's text is what leads to the lines around it.
+            numbered: reading.number || (view.text && view.pattern.is_some()),
+            head: reading.head,
+            tail: reading.tail,
+            taken: 0,
+            file: None,
+            subject: None,
             needs_header: false,
             header: None,
             last: VecDeque::new(),
@@ -73,16 +68,24 @@ impl<'a> ViewRows<'a> {
             later_page: cursor.is_some(),
             hash: 0,
             stale: false,
-            unquotes: false,
+            unquotes: reading.raw && view.path.is_some(),
         }
     }
 
-    pub fn begin(&mut self, target: &'a Target, choice: Choice<'a>) {
-        (self.target, self.choice, self.needs_header, self.header) =
-            (Some(target), choice, self.several, None);
+    /// Starts a section, to which `--head` and `--tail` apply by itself. If it is `named`, its rows
+    /// come under `==> target <==`, and have `file` in JSON.
+    pub fn begin(&mut self, target: &Target, named: bool) {
+        self.file = named.then(|| target.clone());
+        (self.needs_header, self.header, self.taken) = (named, None, 0);
     }
 
-    pub fn end(&mut self) {
+    /// Says which input the remarks that follow are about.
+    pub fn speak_of(&mut self, target: Option<&Target>, one_of_several: bool) {
+        self.subject = target.map(|target| (target.name().to_vec(), one_of_several));
+    }
+
+    /// Ends a section, and says whether there is any point in another.
+    pub fn end(&mut self) -> ControlFlow<()> {
         for Kept { label, text, path, numbers: [line, end_line, count] } in
             std::mem::take(&mut self.last)
         {
@@ -95,6 +98,11 @@ impl<'a> ViewRows<'a> {
                 count,
             });
         }
+        if self.stale || self.pager.is_done() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 
     /// Whether the rows of the earlier pages were all there, as they had been.
@@ -102,7 +110,7 @@ impl<'a> ViewRows<'a> {
         !self.stale && self.passing.is_none()
     }
 
-    fn show(&mut self, row: Row<'_>) -> bounded_base::view::Result<()> {
+    fn show(&mut self, row: Row<'_>) -> view::Result<()> {
         let before = self.hash;
         if !self.pager.is_full() && (self.passing.is_some() || !self.pager.page().is_unlimited()) {
             self.hash = fingerprint((before, row.label, row.text), 30);
@@ -118,17 +126,24 @@ impl<'a> ViewRows<'a> {
         }
         self.passing = None;
         if self.stale || self.pager.is_done() {
-            return Err(bounded_base::view::Error::Satisfied);
+            return Err(view::Error::Satisfied);
         }
         if self.pager.is_full() {
             self.pager.count(1);
             return Ok(());
         }
-        let target = self.target.filter(|_| self.several);
-        let name = target.filter(|_| std::mem::take(&mut self.needs_header));
-        let mut above = name.map(|target| target.header(self.pager.seen() > 0)).unwrap_or_default();
-        above.extend(self.header.take().filter(|_| !self.pager.resumes_a_row()));
-        let number = row.line.filter(|_| self.choice.numbered && row.label.is_empty());
+        let mut above = match &self.file {
+            Some(file) if std::mem::take(&mut self.needs_header) => {
+                file.header(self.pager.seen() > 0)
+            }
+            _ => Vec::new(),
+        };
+        if let Some(header) = self.header.take()
+            && !self.pager.resumes_a_row()
+        {
+            above.push(header);
+        }
+        let number = if self.numbered && row.label.is_empty() { row.line } else { None };
         let number = number.map(|line| format!("{line}:"));
         let is_value = self.unquotes && row.label.is_empty() && row.text.starts_with(b"\"");
         let content = is_value.then(|| serde_json::from_slice::<String>(row.text).ok()).flatten();
@@ -137,7 +152,7 @@ impl<'a> ViewRows<'a> {
             label: number.as_deref().unwrap_or(row.label).as_bytes(),
             text: Some(content.as_ref().map_or(row.text, |content| content.as_bytes())),
             fields: &[
-                ("file", target.map(Target::name).into()),
+                ("file", self.file.as_ref().map(Target::name).into()),
                 ("path", row.path.map(str::as_bytes).into()),
                 ("line", row.line.into()),
                 ("end_line", row.end_line.into()),
@@ -150,22 +165,17 @@ impl<'a> ViewRows<'a> {
     }
 
     fn about_target(&self, text: String) -> String {
-        self.target
-            .filter(|_| self.several)
-            .map_or(text.clone(), |target| Error::about(target.name(), text).message)
+        match &self.subject {
+            Some((name, true)) => Error::about(name, text).message,
+            _ => text,
+        }
     }
 }
 
-impl Sink for ViewRows<'_> {
+impl Sink for Rows<'_> {
     #[inline]
-    fn row(&mut self, row: Row<'_>) -> bounded_base::view::Result<()> {
-        let Choice { pattern, lines, head, tail, .. } = &mut self.choice;
-        let outside =
-            lines.as_ref().zip(row.line).is_some_and(|(lines, line)| !lines.contains(&line));
-        if outside || pattern.is_some_and(|pattern| !pattern.is_match(row.text)) {
-            return Ok(());
-        }
-        if let Some(tail) = *tail {
+    fn row(&mut self, row: Row<'_>) -> view::Result<()> {
+        if let Some(tail) = self.tail {
             let Row { label, text, path, line, end_line, count } = row;
             self.last.push_back(Kept {
                 label: label.into(),
@@ -176,17 +186,16 @@ impl Sink for ViewRows<'_> {
             self.last.drain(..self.last.len().saturating_sub(tail as usize));
             return Ok(());
         }
-        let left = head
-            .map(|left| left.checked_sub(1).ok_or(bounded_base::view::Error::Satisfied))
-            .transpose()?;
-        *head = left;
-        self.show(row)?;
-        if left == Some(0) { Err(bounded_base::view::Error::Satisfied) } else { Ok(()) }
+        if self.head != Some(self.taken) {
+            self.taken += 1;
+            self.show(row)?;
+        }
+        if self.head == Some(self.taken) { Err(view::Error::Satisfied) } else { Ok(()) }
     }
 
-    fn header(&mut self, text: &[u8]) -> bounded_base::view::Result<()> {
+    fn header(&mut self, text: &[u8]) -> view::Result<()> {
         self.header = Some(text.to_vec());
-        if !self.several {
+        if self.file.is_none() {
             self.frame.extra = vec![("header", bounded_base::escape::name(text).into())];
         }
         Ok(())
@@ -211,6 +220,9 @@ impl Sink for ViewRows<'_> {
     }
 
     fn damage(&mut self, text: String) {
-        self.frame.error(Error::about(self.target.map_or(b"", Target::name), text));
+        self.frame.error(match &self.subject {
+            Some((name, _)) => Error::about(name, text),
+            None => Error::new(text),
+        });
     }
 }

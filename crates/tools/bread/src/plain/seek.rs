@@ -3,7 +3,7 @@
 use std::io::{self, Cursor};
 
 use bounded_base::Deadline;
-use bounded_input::{Body, CHUNK, Goal, Position, Region, Text};
+use bounded_input::{Body, CHUNK, Failing, Goal, Position, Region, Text};
 
 use crate::sources::{Opened, Sources};
 use crate::target::Span;
@@ -133,15 +133,6 @@ fn stream_tail(
     let reader = io::Read::chain(Cursor::new(bytes), Failing(failure));
     opened.text = Text::new(Body::Stream(Box::new(reader)), Deadline::default()).starting_at(start);
     opened.text.skip(goal)
-}
-
-/// Gives an error its place after the bytes that came before it.
-pub(crate) struct Failing(pub Option<io::Error>);
-
-impl io::Read for Failing {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        self.0.take().map_or(Ok(0), Err)
-    }
 }
 
 /// Appends up to `most` bytes that come before `goal`.

@@ -4,6 +4,10 @@
 //! part K+i is whatever is left of target i.
 
 mod cursor;
+mod ends;
+mod excerpt;
+mod seek;
+mod stream;
 
 use std::io;
 
@@ -14,19 +18,20 @@ use bounded_page::{Cursor, End, Frame, Page, Pager, Role, Row};
 use bounded_store::Log;
 
 use self::cursor::Bookmark;
-use crate::kind::Kind;
-use crate::seek::{self, Ending};
+pub(crate) use self::excerpt::LineFormat;
+use self::excerpt::{Excerpt, Share, with_bare_header};
+use self::seek::Ending;
+use crate::kinds::InputKind;
 use crate::sources::{Opened, Sources};
-use crate::stretch::{Dress, Share, Stretch, with_bare_header};
 use crate::target::Span;
 
-/// More than a page's bytes by this much proves that a stretch does not fit.
+/// More than a page's bytes by this much proves that an excerpt does not fit.
 const SPARE: usize = 8;
 /// What is read ahead is saved too, and must not put a gap in the log.
 const MOST_OF_A_PIPE: u64 = Log::CAPACITY - 2 * bounded_input::CHUNK as u64;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Place {
+pub(crate) struct RowStart {
     part: usize,
     /// `None` at the start of the part.
     at: Option<Position>,
@@ -35,7 +40,7 @@ pub(crate) struct Place {
 
 pub(crate) struct Reader<'a> {
     sources: Sources<'a>,
-    dress: Dress<'a>,
+    format: LineFormat<'a>,
     /// Whether rows show their line numbers, which must then be the true ones.
     numbers: bool,
     frame: Frame,
@@ -47,17 +52,17 @@ pub(crate) struct Reader<'a> {
     /// The last one's size, where that is known without reading it.
     size: Option<u64>,
     after_rows: bool,
-    kind: Option<Kind>,
+    kind: Option<InputKind>,
     /// Where the last span that was read to its end ended.
     end: Position,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(sources: Sources<'a>, dress: Dress<'a>, numbers: bool) -> Self {
+    pub fn new(sources: Sources<'a>, format: LineFormat<'a>, numbers: bool) -> Self {
         let (frame, share, end) = Default::default();
         Self {
             sources,
-            dress,
+            format,
             numbers,
             frame,
             share,
@@ -90,16 +95,18 @@ impl<'a> Reader<'a> {
         }
         let cut = !pager.fits(&self.frame) && !pager.falls_short();
         let again = self.sources.again(cut, &mut self.frame);
-        if let (Some(kind), Some(command)) = (self.kind, &again.command) {
+        if let (Some(view), Some(command)) =
+            (self.kind.and_then(InputKind::best_view), &again.command)
+        {
             let whole_file =
                 command.clone().without(&["head", "tail", "bytes", "number", "raw", "expect"]);
-            self.frame.narrow.push(whole_file.with(kind.best_view()).on([&again.targets[0].path]));
+            self.frame.narrow.push(whole_file.with(view).on([&again.targets[0].path]));
         }
         let mut frame = std::mem::take(&mut self.frame);
         if let Some((start, ending)) = overview.filter(|_| cut) {
             frame.total = self.end.lines();
             frame.next = again.command.map(Into::into);
-            return Ok(crate::ends::show(pager.page(), self.dress, &start, &ending, &frame));
+            return Ok(ends::show(pager.page(), self.format, &start, &ending, &frame));
         }
         Ok(pager.finish(frame, |cut, frame| self.describe(cut, &again, hints, frame)))
     }
@@ -124,21 +131,21 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a little more than `most` bytes, and says whether reading can go on.
-    fn stretch(&mut self, index: usize, opened: &mut Opened, most: usize) -> (Stretch, bool) {
-        let mut stretch = Stretch { target: index, start: opened.text.at(), ..Stretch::default() };
+    fn excerpt(&mut self, index: usize, opened: &mut Opened, most: usize) -> (Excerpt, bool) {
+        let mut excerpt = Excerpt { target: index, start: opened.text.at(), ..Excerpt::default() };
         let read = seek::read_some(
             &mut opened.text,
             self.sources.targets[index].span.end(),
             most + SPARE,
-            &mut stretch.bytes,
+            &mut excerpt.bytes,
         );
-        stretch.complete = stretch.bytes.len() < most + SPARE;
-        (stretch, self.check(index, read))
+        excerpt.complete = excerpt.bytes.len() < most + SPARE;
+        (excerpt, self.check(index, read))
     }
 
     /// Reads the start of each target and counts the rest. A pipe alone is shown by both its ends,
     /// if it does not fit, and those are returned.
-    fn first_page(&mut self, pager: &mut Pager<'_, Place>) -> Option<(Stretch, Ending)> {
+    fn first_page(&mut self, pager: &mut Pager<'_, RowStart>) -> Option<(Excerpt, Ending)> {
         let (room, style) = (pager.room(), pager.page().style());
         let several = self.sources.targets.len() > 1;
         let may_share = several && !pager.page().wants_rows();
@@ -149,7 +156,7 @@ impl<'a> Reader<'a> {
             let Some(mut opened) = self.open(index, None) else { continue };
             let wanted = all_fit || (may_share && index < room.lines.min(room.bytes / 16));
             let (mut start, readable) =
-                self.stretch(index, &mut opened, if wanted { room.bytes } else { 0 });
+                self.excerpt(index, &mut opened, if wanted { room.bytes } else { 0 });
             let bare_pipe = opened.piped && target.span == Span::Whole;
             // `yes | bread` must end, and what could not be saved could not be read later.
             let goal = if bare_pipe { Goal::offset(MOST_OF_A_PIPE) } else { target.span.end() };
@@ -181,11 +188,11 @@ impl<'a> Reader<'a> {
                 rows[index] = self.end.lines() - start.start.newlines;
             }
             start.complete |= self.end == start.end() && !self.frame.uncounted;
-            all_fit = all_fit && start.complete && start.fits(self.dress, style, &mut unspent);
+            all_fit = all_fit && start.complete && start.fits(self.format, style, &mut unspent);
             // A pipe is saved only as far as it was read, and a view of that would mislead.
             let has_all = !opened.piped || target.span.end() == Goal::END;
             if !several && !all_fit && has_all {
-                self.kind = Some(Kind::of(
+                self.kind = Some(InputKind::of(
                     target.name(),
                     if start.start.offset == 0 { &start.bytes } else { b"" },
                 ));
@@ -193,12 +200,12 @@ impl<'a> Reader<'a> {
             starts.extend(wanted.then_some(start));
         }
 
-        let omitted = |part: &Stretch| {
+        let omitted = |part: &Excerpt| {
             let last = part.start.newlines + rows[part.target];
             style.omitted(&bounded_base::line_range(part.end().newlines + 1, last))
         };
         if may_share && !all_fit {
-            self.share = Share::largest(&starts, self.dress, style, pager.room_if_cut(), omitted);
+            self.share = Share::largest(&starts, self.format, style, pager.room_if_cut(), omitted);
         }
         if self.share.files == 0 {
             starts.iter().for_each(|start| self.push(pager, start.target, start));
@@ -211,11 +218,11 @@ impl<'a> Reader<'a> {
                 if !part.complete {
                     pager.push_notice(
                         omitted(part),
-                        Place { part: part.target + 1, ..Place::default() },
+                        RowStart { part: part.target + 1, ..RowStart::default() },
                     );
                 }
             }
-            pager.stop_at(Place { part: self.share.files, ..Place::default() });
+            pager.stop_at(RowStart { part: self.share.files, ..RowStart::default() });
         }
         pager.count(rows.iter().sum::<u64>().saturating_sub(pager.seen()));
         starts.pop().zip(ending)
@@ -247,12 +254,12 @@ impl<'a> Reader<'a> {
         self.frame.note(note);
     }
 
-    fn push(&mut self, pager: &mut Pager<'_, Place>, part: usize, stretch: &Stretch) {
+    fn push(&mut self, pager: &mut Pager<'_, RowStart>, part: usize, excerpt: &Excerpt) {
         let shared = part < self.share.files;
-        stretch.each(self.dress, std::mem::replace(&mut self.after_rows, true), |row, at| {
+        excerpt.each(self.format, std::mem::replace(&mut self.after_rows, true), |row, at| {
             // A line that a share ends in the middle of is counted where its end is shown.
             let role = if shared && row.end == End::Continues { Role::Context } else { row.role };
-            pager.push(&Row { role, ..*row }, || Place {
+            pager.push(&Row { role, ..*row }, || RowStart {
                 part,
                 at: Some(at),
                 label: row.label.len(),
@@ -262,7 +269,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the parts in turn, from `place` on: for a later page, and for all of it without a cap.
-    fn go_on(&mut self, pager: &mut Pager<'_, Place>, mut place: Place, starts: &[Stretch]) {
+    fn go_on(&mut self, pager: &mut Pager<'_, RowStart>, mut place: RowStart, starts: &[Excerpt]) {
         for part in place.part..self.share.files + self.sources.targets.len() {
             let (index, at) = (self.target_of(part), place.at.take());
             let start = starts.iter().find(|start| start.target == index);
@@ -275,25 +282,26 @@ impl<'a> Reader<'a> {
                     .get((at.offset - start.start.offset) as usize..)
                     .unwrap_or_default()
                     .to_vec();
-                self.push(pager, part, &Stretch { start: at, bytes, ..*start });
+                self.push(pager, part, &Excerpt { start: at, bytes, ..*start });
             } else if index < self.share.files && start.is_none_or(|start| start.complete) {
                 continue;
-            } else if let Some(mut opened) = self.open(index, at.or(start.map(Stretch::end))) {
+            } else if let Some(mut opened) = self.open(index, at.or(start.map(Excerpt::end))) {
                 if pager.page().is_unlimited() {
                     self.stream(pager, index, &mut opened);
                 } else {
-                    let (stretch, _) = self.stretch(index, &mut opened, pager.room().bytes);
-                    self.push(pager, part, &stretch);
+                    let (excerpt, _) = self.excerpt(index, &mut opened, pager.room().bytes);
+                    self.push(pager, part, &excerpt);
                 }
             }
         }
     }
 
-    fn stream(&mut self, pager: &mut Pager<'_, Place>, index: usize, opened: &mut Opened) {
+    fn stream(&mut self, pager: &mut Pager<'_, RowStart>, index: usize, opened: &mut Opened) {
         let (start, goal) = (opened.text.at(), self.sources.targets[index].span.end());
-        let mut rows = self.dress.rows(index, start, std::mem::replace(&mut self.after_rows, true));
-        let outcome = crate::stream::all(&mut opened.text, goal, &mut rows, pager);
-        with_bare_header(&rows, |row| pager.push(row, Place::default));
+        let mut rows =
+            self.format.rows(index, start, std::mem::replace(&mut self.after_rows, true));
+        let outcome = stream::all(&mut opened.text, goal, &mut rows, pager);
+        with_bare_header(&rows, |row| pager.push(row, RowStart::default));
         self.end = opened.text.at();
         if self.check(index, outcome) && !pager.is_full() {
             self.note_range(index, start);

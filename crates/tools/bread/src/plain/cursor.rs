@@ -5,9 +5,9 @@ use bounded_input::Position;
 use bounded_page::{Cursor, Cut, Frame, Hints};
 use serde::{Deserialize, Serialize};
 
-use super::{Place, Reader};
+use super::excerpt::{Excerpt, Share};
+use super::{Reader, RowStart};
 use crate::sources::{Again, Opened};
-use crate::stretch::{Share, Stretch};
 use crate::target::Span;
 
 /// Where a later page of lines starts.
@@ -38,13 +38,13 @@ struct Files {
 impl Reader<'_> {
     pub(super) fn describe(
         &self,
-        mut cut: Cut<'_, Place>,
+        mut cut: Cut<'_, RowStart>,
         again: &Again,
         hints: Hints,
         frame: &mut Frame,
     ) {
         let total = frame.total_text();
-        let line = |place: &Place| place.at.map_or(0, |at| at.newlines + 1);
+        let line = |place: &RowStart| place.at.map_or(0, |at| at.newlines + 1);
         let shown = cut
             .shown
             .map_or(cut.rows.clone(), |(first, last)| format!("{}-{}", line(first), line(last)));
@@ -100,13 +100,13 @@ impl Reader<'_> {
     pub(super) fn resume(
         &mut self,
         cursor: &mut Cursor<Bookmark>,
-    ) -> Option<(Place, Vec<Stretch>)> {
+    ) -> Option<(RowStart, Vec<Excerpt>)> {
         let Files { part, share, starts_check } = cursor.place.files.unwrap_or_default();
         let Line { offset, newlines, length, anchor: anchored } =
             cursor.place.line.unwrap_or_default();
         (self.share, self.starts_check) = (share, starts_check);
         let at = cursor.place.line.map(|_| Position { offset, newlines, mid_line: false });
-        let mut place = Place { part, at, label: 0 };
+        let mut place = RowStart { part, at, label: 0 };
         let target = self.sources.targets.get(self.target_of(place.part))?;
         self.sources.targets.get(..self.share.files)?;
 
@@ -131,7 +131,7 @@ impl Reader<'_> {
         for index in 0..self.share.files {
             if let Some(mut opened) = self.open(index, None) {
                 starts.push(
-                    self.stretch(index, &mut opened, self.share.quota.bytes)
+                    self.excerpt(index, &mut opened, self.share.quota.bytes)
                         .0
                         .within(self.share.quota),
                 );

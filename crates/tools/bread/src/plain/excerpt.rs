@@ -1,4 +1,4 @@
-//! A stretch of a file that is held in memory, and how several files share one page.
+//! An excerpt of a file that is held in memory, and how several files share one page.
 
 use bounded_base::escape;
 use bounded_input::Position;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::target::Target;
 
 #[derive(Clone, Debug, Default, Hash)]
-pub(crate) struct Stretch {
+pub(crate) struct Excerpt {
     pub target: usize,
     pub start: Position,
     pub bytes: Vec<u8>,
@@ -16,15 +16,15 @@ pub(crate) struct Stretch {
     pub complete: bool,
 }
 
-/// How lines are dressed.
+/// What goes above and before the lines.
 #[derive(Clone, Copy)]
-pub(crate) struct Dress<'a> {
+pub(crate) struct LineFormat<'a> {
     pub targets: &'a [Target],
     pub numbered: bool,
     pub headers: bool,
 }
 
-impl<'a> Dress<'a> {
+impl<'a> LineFormat<'a> {
     pub fn rows(self, target: usize, start: Position, after_rows: bool) -> TextRows<'a> {
         let target = &self.targets[target];
         TextRows {
@@ -47,7 +47,7 @@ pub(crate) fn with_bare_header(rows: &TextRows<'_>, take: impl FnOnce(&Row<'_>))
     }
 }
 
-impl Stretch {
+impl Excerpt {
     pub fn end(&self) -> Position {
         self.start.after(&self.bytes)
     }
@@ -55,11 +55,11 @@ impl Stretch {
     /// Gives `take` each row with its position, for as long as it returns true.
     pub fn each(
         &self,
-        dress: Dress<'_>,
+        format: LineFormat<'_>,
         after_rows: bool,
         mut take: impl FnMut(&Row<'_>, Position) -> bool,
     ) {
-        let mut rows = dress.rows(self.target, self.start, after_rows);
+        let mut rows = format.rows(self.target, self.start, after_rows);
         let mut at = self.start;
         rows.each(
             &self.bytes,
@@ -77,9 +77,9 @@ impl Stretch {
     }
 
     /// Spends its size on the page from `room`, if it fits.
-    pub fn fits(&self, dress: Dress<'_>, style: Style, room: &mut Room) -> bool {
+    pub fn fits(&self, format: LineFormat<'_>, style: Style, room: &mut Room) -> bool {
         let mut fits = true;
-        self.each(dress, self.target > 0, |row, _| {
+        self.each(format, self.target > 0, |row, _| {
             fits = room.take(Room::of(&style.render(row)));
             fits
         });
@@ -121,22 +121,22 @@ impl Share {
     /// The largest share that fits in `room`: as many files as can be seen, then as much of each.
     /// `omitted` gives the notice that follows a start.
     pub fn largest(
-        starts: &[Stretch],
-        dress: Dress<'_>,
+        starts: &[Excerpt],
+        format: LineFormat<'_>,
         style: Style,
         room: Room,
-        omitted: impl Fn(&Stretch) -> Rendered,
+        omitted: impl Fn(&Excerpt) -> Rendered,
     ) -> Self {
         // Lines and bytes grow in the page's own proportion, so that either can fill it.
         let quota = |bytes: usize| Room {
             bytes: bytes.max(Self::LEAST_BYTES),
             lines: (bytes.saturating_mul(room.lines) / room.bytes.max(1)).max(1),
         };
-        let fitting = |starts: &[Stretch], quota: Room| {
+        let fitting = |starts: &[Excerpt], quota: Room| {
             let mut room = room;
-            let fits = |start: &&Stretch| {
+            let fits = |start: &&Excerpt| {
                 let part = start.within(quota);
-                part.fits(dress, style, &mut room)
+                part.fits(format, style, &mut room)
                     && (part.complete || room.take(Room::of(&omitted(&part))))
             };
             starts.iter().take_while(fits).count()

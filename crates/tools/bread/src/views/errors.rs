@@ -8,7 +8,10 @@ use bounded_failure::{Budget, Digest, Evidence, Focus, Piece};
 use bounded_input::CHUNK;
 use bounded_page::{Frame, Page, Room};
 
+use super::input::Input;
+use super::request::Request;
 use crate::sources::Sources;
+use crate::target::Span;
 
 /// The evidence in `input`, the first `keep` bytes of it, and how reading ended.
 fn digest(input: &mut dyn Read, keep: usize) -> (Evidence, Vec<u8>, io::Result<()>) {
@@ -24,8 +27,15 @@ fn digest(input: &mut dyn Read, keep: usize) -> (Evidence, Vec<u8>, io::Result<(
     }
 }
 
+pub(super) fn wants_report(request: &Request<'_>, sources: &Sources<'_>, page: &Page) -> bool {
+    let Request { view, reading, pattern, .. } = request;
+    let whole_log = matches!(sources.targets, [only] if only.span == Span::Whole);
+    let unfiltered = pattern.is_none() && reading.head.or(reading.tail).is_none();
+    view.errors && whole_log && unfiltered && !page.wants_rows()
+}
+
 /// The overview of one log, made to fit the page.
-pub(crate) fn show(page: &mut Page, mut sources: Sources<'_>) -> Result<Exit> {
+pub(super) fn report(_: &Request<'_>, mut sources: Sources<'_>, page: &mut Page) -> Result<Exit> {
     let mut opened = sources.open(0)?;
     let (style, keep) = (page.style(), page.lookahead().bytes + 1);
     let (evidence, start, outcome) = digest(&mut opened.text, keep);
@@ -59,8 +69,16 @@ pub(crate) fn show(page: &mut Page, mut sources: Sources<'_>) -> Result<Exit> {
     }))
 }
 
+pub(super) fn applies(request: &Request<'_>, _: &Input<'_>) -> bool {
+    request.view.errors
+}
+
 /// The same lines as rows of a view, for when other flags filter, count or page them.
-pub(crate) fn as_view(input: &mut dyn Read, sink: &mut dyn Sink) -> bounded_base::view::Result<()> {
+pub(super) fn run(
+    _: &Request<'_>,
+    input: &mut Input<'_>,
+    sink: &mut dyn Sink,
+) -> bounded_base::view::Result<()> {
     let (evidence, _, outcome) = digest(input, 0);
     let Room { bytes, lines } = Room::DEFAULT_CAP.part(4, 1);
     let cost =

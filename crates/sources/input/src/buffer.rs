@@ -1,0 +1,110 @@
+//! A sliding read buffer, which grows for as long as its owner looks ahead without consuming.
+
+use std::io::{self, Read};
+
+/// What one read asks for.
+const BLOCK: usize = 64 << 10;
+
+pub struct Buffer<R> {
+    /// `None` once the input has ended.
+    reader: Option<R>,
+    bytes: Vec<u8>,
+    start: usize,
+    end: usize,
+    /// How many bytes of the input came before `bytes`.
+    dropped: u64,
+}
+
+impl<R: Read> Buffer<R> {
+    pub fn new(reader: R) -> Self {
+        Self { reader: Some(reader), ..Self::over(Vec::new()) }
+    }
+
+    /// A buffer that holds its whole input already.
+    pub fn over(bytes: Vec<u8>) -> Self {
+        Self { reader: None, start: 0, end: bytes.len(), bytes, dropped: 0 }
+    }
+
+    /// For a reader that gives an input from `offset` on.
+    pub fn starting_at(self, offset: u64) -> Self {
+        Self { dropped: offset, ..self }
+    }
+
+    #[inline]
+    pub fn unread(&self) -> &[u8] {
+        &self.bytes[self.start..self.end]
+    }
+
+    /// Consumes `length` bytes, and lends them to be read or rewritten in place.
+    #[inline]
+    pub fn take(&mut self, length: usize) -> &mut [u8] {
+        self.start += length;
+        &mut self.bytes[self.start - length..self.start]
+    }
+
+    /// Consumes `length` bytes and gives them away without a copy, which suits a huge line.
+    pub fn take_owned(&mut self, length: usize) -> Vec<u8> {
+        let rest = self.unread()[length..].to_vec();
+        let mut taken = std::mem::replace(&mut self.bytes, rest);
+        taken.truncate(self.start + length);
+        taken.drain(..self.start);
+        self.dropped += (self.start + length) as u64;
+        (self.start, self.end) = (0, self.bytes.len());
+        taken
+    }
+
+    #[inline]
+    pub fn advance(&mut self, length: usize) {
+        self.start += length;
+    }
+
+    /// How many bytes were consumed.
+    #[inline]
+    pub fn offset(&self) -> u64 {
+        self.dropped + self.start as u64
+    }
+
+    /// Moves to an offset that is in the buffer, which holds what was unread at the last `fill`.
+    pub fn seek(&mut self, offset: u64) {
+        self.start = (offset - self.dropped) as usize;
+    }
+
+    /// Whether the unread bytes are all that is left.
+    #[inline]
+    pub fn is_last(&self) -> bool {
+        self.reader.is_none()
+    }
+
+    /// Adds to the unread bytes with one read. False at the end of the input.
+    pub fn fill(&mut self) -> io::Result<bool> {
+        self.fill_by(BLOCK)
+    }
+
+    /// The same with a read of up to `size` bytes.
+    pub fn fill_by(&mut self, size: usize) -> io::Result<bool> {
+        let Some(reader) = &mut self.reader else { return Ok(false) };
+        if self.start > 0 {
+            self.bytes.copy_within(self.start..self.end, 0);
+            self.dropped += self.start as u64;
+            self.end -= self.start;
+            self.start = 0;
+        }
+        if let Some(missing) = (self.end + size).checked_sub(self.bytes.len()) {
+            self.bytes.try_reserve(missing)?;
+            self.bytes.resize(self.end + size, 0);
+        }
+        let read = reader.read(&mut self.bytes[self.end..self.end + size])?;
+        self.end += read;
+        if read == 0 {
+            self.reader = None;
+        }
+        Ok(read > 0)
+    }
+
+    /// The next `length` bytes, or fewer at the end, however the reads fall.
+    pub fn ahead(&mut self, length: usize) -> io::Result<&[u8]> {
+        while self.unread().len() < length && self.fill()? {}
+        let unread = self.unread();
+        Ok(&unread[..length.min(unread.len())])
+    }
+}

@@ -1,0 +1,45 @@
+//! One input as a view gets it: decoded, of a known kind, with lines that end in LF.
+
+use std::io::{self, Read};
+
+use bounded_input::{Peek, Region, Text};
+
+use super::request::Request;
+use crate::kinds::{InputKind, SAMPLE};
+use crate::target::Target;
+
+pub(crate) struct Input<'a> {
+    pub target: &'a Target,
+    pub kind: InputKind,
+    /// The same bytes, where they lie in a file and so can be read on all cores.
+    pub region: Option<Region>,
+    reader: Peek<Box<dyn Read + Send>>,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(request: &Request<'_>, target: &'a Target, text: Text) -> Self {
+        let mut region = text.region().cloned();
+        let eager = request.eager && region.is_none();
+        let wants_more = |start: &[u8]| start.len() < SAMPLE && !(eager && start.contains(&b'\n'));
+        let mut reader = Peek::new(Box::new(text) as Box<dyn Read + Send>);
+        if bounded_input::ends_lines_with_cr(reader.peek_while(wants_more)) {
+            reader = Peek::new(Box::new(bounded_input::CrToLf::new(reader)));
+            region = None;
+            reader.peek_while(wants_more);
+        }
+        let start = &reader.peeked()[..reader.peeked().len().min(SAMPLE)];
+        let kind = request.view.kind.unwrap_or_else(|| InputKind::of(target.name(), start));
+        Self { target, kind, region, reader }
+    }
+
+    /// The first bytes, for as long as none has been read.
+    pub fn start(&self) -> &[u8] {
+        self.reader.peeked()
+    }
+}
+
+impl Read for Input<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.reader.read(buffer)
+    }
+}
