@@ -4,3 +4,4 @@ mod destinations;
 mod every_tool;
 mod flags;
 mod hints;
+mod more;
