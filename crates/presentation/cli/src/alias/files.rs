@@ -52,10 +52,11 @@ pub fn whole_text(path: &Path, passes: impl Fn(&str) -> bool) -> bool {
     loop {
         match (&file).take(1 << 16).read_to_end(&mut piece) {
             Ok(0) => return piece.is_empty(),
-            Ok(_) if let Some(text) = text(&piece).filter(|text| passes(text)) => {
+            Ok(_) => {
+                let Some(text) = text(&piece).filter(|text| passes(text)) else { return false };
                 piece.drain(..text.len());
             }
-            _ => return false,
+            Err(_) => return false,
         }
     }
 }
