@@ -19,7 +19,7 @@ fn each_flag_selects_and_orders_as_documented() {
         ("-aAR1Fh src/deep b.txt", "b.txt\nsrc/deep:\nx.rs\n"),
         ("--flat", "b.txt\nlink\nsrc/deep/x.rs\nsrc/main.rs\n"),
         ("--flat -L --glob x.rs", "link/deep/x.rs\nsrc/deep/x.rs\n"),
-        ("--glob '*.rs'", "src/:\nmain.rs\nsrc/deep/:\nx.rs\n"),
+        ("--glob '*.rs' --glob '!link'", "src/:\nmain.rs\nsrc/deep/:\nx.rs\n"),
         ("--type d", "empty/\nsrc/\nsrc/deep/\n"),
         ("--depth 1", "b.txt\nempty/\nlink@\nsrc/\n"),
         ("-d src b.txt", "src/\nb.txt\n"),

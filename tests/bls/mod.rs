@@ -4,3 +4,4 @@ mod like_git;
 mod listing;
 mod map;
 mod paging;
+mod scope;

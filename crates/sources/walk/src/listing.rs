@@ -7,9 +7,9 @@ use std::ops::Range;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
-use rustix::fs::{AtFlags, FileType, Mode, OFlags, Stat};
+use rustix::fs::{AtFlags, FileType, Mode, OFlags, Stat, StatFs};
 
-use crate::rules::Rule;
+use crate::rule_file::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -32,6 +32,12 @@ impl From<FileType> for FileKind {
     }
 }
 
+impl FileKind {
+    pub fn of(stat: &Stat) -> Self {
+        FileType::from_raw_mode(stat.st_mode).into()
+    }
+}
+
 /// What the walk does with an entry.
 #[derive(Clone, Debug)]
 pub enum Scope {
@@ -42,7 +48,11 @@ pub enum Scope {
     Ignored(Rule),
     /// The user's own globs and types leave it out.
     Filtered,
+    /// They leave out this link, but it leads to a folder in which they might find something.
+    LinkedFolder,
     VersionControl,
+    /// Another worktree of the same repository, which would give every result a second time.
+    Worktree,
     /// A link to a folder that this walk is already in, or has been to by another link.
     Loop,
 }
@@ -55,11 +65,13 @@ pub struct Entry {
     pub kind: FileKind,
     /// It is a link, and `kind` is that of its target.
     pub followed: bool,
+    /// The filter wants it for its own sake. A folder is entered whether it does or not.
+    pub selected: bool,
     pub scope: Scope,
 }
 
 /// A folder and its entries, in the walk's order.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Listing {
     /// The folder's path as it is shown, with a slash at the end. Empty for an implied `.`.
     pub prefix: Vec<u8>,
@@ -68,6 +80,8 @@ pub struct Listing {
     pub root_length: usize,
     /// 0 for a root.
     pub depth: usize,
+    /// Whether the filter wants the folder itself, as [`Entry::selected`] says.
+    pub selected: bool,
     pub entries: Vec<Entry>,
     /// All the names, each with a NUL after it.
     pub(crate) names: Names,
@@ -128,6 +142,12 @@ impl Batch {
         Ok(rustix::fs::statat(&self.folder, self.listing.names.c_str(entry), flags)?)
     }
 
+    pub fn leads_to_folder(&self, link: &Entry) -> bool {
+        let target =
+            rustix::fs::statat(&self.folder, self.listing.names.c_str(link), AtFlags::empty());
+        target.is_ok_and(|target| FileKind::of(&target) == FileKind::Folder)
+    }
+
     pub fn own_stat(&self) -> io::Result<Stat> {
         Ok(rustix::fs::fstat(&self.folder)?)
     }
@@ -140,16 +160,21 @@ impl Batch {
     /// Whether a read that comes back short has met the end of the file. Local file systems promise
     /// that, which saves a system call for each file; /proc, FUSE and network mounts do not.
     pub fn short_read_is_end(&self) -> bool {
-        #[cfg(target_os = "linux")]
-        {
-            const EXT4_XFS_BTRFS_TMPFS_OVERLAY: [u32; 5] =
-                [0xef53, 0x5846_5342, 0x9123_683e, 0x0102_1994, 0x794c_7630];
-            let local = |kind| EXT4_XFS_BTRFS_TMPFS_OVERLAY.contains(&kind);
-            rustix::fs::fstatfs(&self.folder).is_ok_and(|system| local(system.f_type as u32))
-        }
-        #[cfg(not(target_os = "linux"))]
-        false
+        rustix::fs::fstatfs(&self.folder).is_ok_and(|system| is_local(&system))
     }
+}
+
+#[cfg(target_os = "linux")]
+fn is_local(system: &StatFs) -> bool {
+    const EXT4_XFS_BTRFS_TMPFS_OVERLAY: [u32; 5] =
+        [0xef53, 0x5846_5342, 0x9123_683e, 0x0102_1994, 0x794c_7630];
+    EXT4_XFS_BTRFS_TMPFS_OVERLAY.contains(&(system.f_type as u32))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_local(system: &StatFs) -> bool {
+    let name = system.f_fstypename.map(|letter| letter as u8);
+    name.starts_with(b"apfs\0") || name.starts_with(b"hfs\0")
 }
 
 /// Opens an entry as what the listing said it was: if it has since become a link or a FIFO, that is
@@ -195,6 +220,7 @@ pub(crate) fn read(folder: &OwnedFd, follow: bool) -> io::Result<(Vec<Entry>, Na
             name: start..start + bytes.len() as u32,
             kind: target.unwrap_or(kind).into(),
             followed: target.is_some(),
+            selected: true,
             scope: Scope::In,
         });
     })?;
@@ -213,10 +239,39 @@ fn each_entry(folder: &OwnedFd, mut take: impl FnMut(&CStr, FileType)) -> io::Re
 }
 
 #[cfg(not(target_os = "linux"))]
-fn each_entry(folder: &OwnedFd, mut take: impl FnMut(&CStr, FileType)) -> io::Result<()> {
+use each_entry_by_readdir as each_entry;
+
+#[cfg(any(test, not(target_os = "linux")))]
+fn each_entry_by_readdir(
+    folder: &OwnedFd,
+    mut take: impl FnMut(&CStr, FileType),
+) -> io::Result<()> {
     for entry in rustix::fs::Dir::read_from(folder)? {
         let entry = entry?;
         take(entry.file_name(), entry.file_type());
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_portable_reader_gives_the_same_entries() {
+        let top = tempfile::tempdir().unwrap();
+        // More names than one call of the system returns.
+        for number in 0..1200 {
+            File::create(top.path().join(format!("{number:0>80}"))).unwrap();
+        }
+        std::fs::create_dir(top.path().join("folder")).unwrap();
+        std::os::unix::fs::symlink("folder", top.path().join("link")).unwrap();
+        let open = || OwnedFd::from(File::open(top.path()).unwrap());
+        let (mut usual, mut portable) = (Vec::new(), Vec::new());
+        each_entry(&open(), |name, kind| usual.push((name.to_owned(), kind))).unwrap();
+        each_entry_by_readdir(&open(), |name, kind| portable.push((name.to_owned(), kind)))
+            .unwrap();
+        assert_eq!(usual.len(), 1204);
+        assert_eq!(usual, portable);
+    }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use bounded_base::{Error, Exit, Result, cause, escape};
 
 use crate::listing::{FileKind, Scope};
+use crate::names::folded;
 use crate::walker::{Visit, Walker};
 
 const NOT_HELD: Exit = Exit(4);
@@ -68,8 +69,12 @@ impl Walker {
             };
             let (open, _) = self.open(&visit).map_err(unreadable)?;
             let entries = &open.listing.entries;
-            let index =
-                entries.iter().position(|entry| open.listing.name(entry) == name.as_bytes());
+            let position = |spell: fn(&[u8]) -> Vec<u8>| {
+                let wanted = spell(name.as_bytes());
+                entries.iter().position(|entry| spell(open.listing.name(entry)) == wanted)
+            };
+            // The path exists, so if no name has its bytes, the disk takes another for the same.
+            let index = position(<[u8]>::to_vec).or_else(|| position(folded));
             let index = index.ok_or("the walk does not come to it")?;
             match &entries[index].scope {
                 Scope::Entered => {}
@@ -78,11 +83,14 @@ impl Walker {
                 Scope::Ignored(rule) => {
                     return Err(format!("excluded by {rule}; --no-ignore includes it"));
                 }
-                Scope::Filtered => {
+                Scope::Filtered | Scope::LinkedFolder => {
                     return Err("excluded by the globs or types of this command".into());
                 }
                 Scope::VersionControl => {
                     return Err("it is version-control data; name it as a path".into());
+                }
+                Scope::Worktree => {
+                    return Err("it is in another worktree; --no-ignore includes it".into());
                 }
                 Scope::Loop => return Err("it is behind a link loop; use its real path".into()),
             }

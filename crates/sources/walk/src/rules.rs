@@ -1,166 +1,136 @@
-//! Ignore files: which ones hold in a folder, and what they say of a name.
-//!
-//! The ignore crate does the matching. Compiling a rule and asking it cost more than listing a
-//! folder, so a name is first compared with the plain text in each rule, and a rule is compiled
-//! only once a name gets past that.
+//! Which ignore files hold in a folder, and what they and git's index say of its entries.
 
-use std::collections::BTreeMap;
-use std::ffi::OsStr;
+use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use bounded_base::escape;
-use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use crate::git::{Repository, Tracked};
+use crate::names::composed;
+use crate::rule_file::{Rule, RuleFile};
 
-use crate::git;
-use crate::sieve::Sieve;
+pub(crate) const REPOSITORY_MARKS: [&str; 2] = [".git", ".jj"];
 
-/// One line of an ignore file.
+/// A folder from which rules, or the index, spell their paths.
 #[derive(Clone, Debug)]
-pub struct Rule {
-    file: Arc<RuleFile>,
-    index: usize,
+pub(crate) struct Origin {
+    /// A shown path is made relative to the folder by cutting this many bytes off its front.
+    cut: usize,
+    /// For a folder above the root, the path from it to the root then goes in their place.
+    to_root: Arc<[u8]>,
 }
 
-impl Rule {
-    pub fn same_as(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.file, &other.file) && self.index == other.index
-    }
-}
-
-impl std::fmt::Display for Rule {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Line { number, text, .. } = &self.file.lines[self.index];
-        write!(
-            f,
-            "rule '{}' at {}:{}",
-            escape::name(text.as_bytes()),
-            escape::name(&self.file.path),
-            number
-        )
-    }
-}
-
-#[derive(Debug)]
-struct Line {
-    number: usize,
-    text: String,
-    matcher: OnceLock<Arc<Gitignore>>,
-}
-
-#[derive(Debug)]
-pub(crate) struct RuleFile {
-    /// As it is shown.
-    path: Vec<u8>,
-    lines: Vec<Line>,
-    sieve: Sieve,
-}
-
-impl RuleFile {
-    pub fn new(path: Vec<u8>, bytes: &[u8]) -> Self {
-        let mut file = Self { path, lines: Vec::new(), sieve: Sieve::default() };
-        let text = String::from_utf8_lossy(bytes);
-        for (number, text) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-            if !text.is_empty() && !text.starts_with('#') {
-                file.sieve.add(text, file.lines.len());
-                file.lines.push(Line { number, text: text.into(), matcher: OnceLock::new() });
-            }
-        }
-        file
+impl Origin {
+    /// The folder that is shown as `prefix`.
+    pub fn at(prefix: &[u8]) -> Self {
+        Self { cut: prefix.len(), to_root: Arc::default() }
     }
 
-    fn load(path: &Path) -> Option<Self> {
-        let bytes = path.is_file().then(|| std::fs::read(path).ok())??;
-        let here = std::env::current_dir().unwrap_or_default();
-        let shown = path.strip_prefix(here).unwrap_or(path);
-        Some(Self::new(shown.as_os_str().as_bytes().to_vec(), &bytes))
+    fn path(&self, prefix: &[u8], name: &[u8]) -> Vec<u8> {
+        [&self.to_root, &prefix[self.cut..], name].concat()
     }
-}
-
-/// The matcher of one rule. The packages of a large repository repeat the same rules, so they share it.
-fn compile(rule: &str) -> Arc<Gitignore> {
-    const MOST_SHARED: usize = 1024;
-    static SHARED: Mutex<BTreeMap<String, Arc<Gitignore>>> = Mutex::new(BTreeMap::new());
-    let shared = || SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(known) = shared().get(rule) {
-        return known.clone();
-    }
-    let mut builder = GitignoreBuilder::new(".");
-    builder.allow_unclosed_class(false);
-    // Like git, we pass over a line that is no glob.
-    if let Some(glob) = git::respell(rule) {
-        let _ = builder.add_line(None, &glob);
-    }
-    let matcher = Arc::new(builder.build().unwrap_or_else(|_| Gitignore::empty()));
-    let mut shared = shared();
-    if shared.len() < MOST_SHARED {
-        shared.insert(rule.into(), matcher.clone());
-    }
-    matcher
 }
 
 /// An ignore file as it applies under one root.
 #[derive(Clone, Debug)]
 struct Level {
     file: Arc<RuleFile>,
-    /// A shown path is made relative to the file's folder by cutting `cut` bytes off its front,
-    /// and for a file above the root by putting `above` there.
-    cut: usize,
-    above: Arc<[u8]>,
+    origin: Origin,
     /// Rules that do not hold, because they would hide a root that the user named.
     lifted: Vec<usize>,
 }
 
+enum Verdict {
+    Ignored(Rule),
+    /// A rule with `!` lets it back in.
+    Allowed,
+}
+
 impl Level {
-    /// What the last rule to match `name` says: `Some(None)` where it lets the path back in.
     #[inline]
-    fn verdict(
-        &self,
-        name: &[u8],
-        relative: impl Fn() -> Vec<u8>,
-        is_folder: bool,
-    ) -> Option<Option<Rule>> {
-        let mut last = None;
-        self.file.sieve.sift(name, |index| {
-            if last.is_none_or(|(later, _)| index > later) && !self.lifted.contains(&index) {
-                let line = &self.file.lines[index];
-                let matcher = line.matcher.get_or_init(|| compile(&line.text));
-                match matcher.matched(Path::new(OsStr::from_bytes(&relative())), is_folder) {
-                    Match::None => {}
-                    found => last = Some((index, found.is_ignore())),
-                }
-            }
-        });
-        last.map(|(index, ignores)| ignores.then(|| Rule { file: self.file.clone(), index }))
+    fn verdict(&self, name: &[u8], path: impl Fn() -> Vec<u8>, is_folder: bool) -> Option<Verdict> {
+        let index = self.file.last_match(name, path, is_folder, &self.lifted)?;
+        Some(if self.file.is_negation(index) {
+            Verdict::Allowed
+        } else {
+            Verdict::Ignored(Rule { file: self.file.clone(), index })
+        })
     }
 }
 
-/// The ignore files that hold in a folder, the weakest first.
+/// The rules that hold in a folder. In each list the weakest file comes first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
     /// `None` outside a repository, where `.gitignore` means nothing.
-    git: Option<Vec<Level>>,
-    /// `.ignore` files, which hold anywhere and come before git's.
+    git: Option<GitRules>,
+    /// `.ignore` files, which hold anywhere and overrule git.
     own: Vec<Level>,
 }
 
-pub(crate) const REPOSITORY_MARKS: [&str; 2] = [".git", ".jj"];
+#[derive(Clone, Debug)]
+struct GitRules {
+    repository: Arc<Repository>,
+    top: Origin,
+    levels: Vec<Level>,
+    /// The rule that ignores this whole folder, which is entered only for its tracked files.
+    covering: Option<Rule>,
+}
+
+impl GitRules {
+    #[inline]
+    fn rule(&self, prefix: &[u8], name: &[u8], is_folder: bool) -> Option<Rule> {
+        if self.covering.is_some() {
+            return self.covering.clone();
+        }
+        let spelled = |bytes| match self.repository.composes_names() {
+            true => composed(bytes),
+            false => Cow::Borrowed(bytes),
+        };
+        let name = spelled(name);
+        let verdict = self.levels.iter().rev().find_map(|level| {
+            let path = || {
+                let path = level.origin.path(prefix, &name);
+                if self.repository.composes_names() { composed(&path).into_owned() } else { path }
+            };
+            level.verdict(&name, path, is_folder)
+        });
+        match verdict? {
+            Verdict::Ignored(rule) => Some(rule),
+            Verdict::Allowed => None,
+        }
+    }
+}
+
+/// The repository whose real path is `top`. The roots of one command are mostly in the same one.
+fn repository(top: PathBuf) -> Arc<Repository> {
+    static LATEST: Mutex<Option<Arc<Repository>>> = Mutex::new(None);
+    let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = latest().clone().filter(|known| known.top == top);
+    let repository = known.unwrap_or_else(|| Arc::new(Repository::open(top)));
+    latest().insert(repository).clone()
+}
 
 impl Rules {
-    /// The rules that the folders above `root` set for it. `cut` is the length of its shown prefix.
-    pub fn above(root: &Path, cut: usize) -> Self {
+    /// The rules that the folders above a root set for it. `root` is its real path, and `prefix`
+    /// is how it is shown.
+    pub fn above(root: &Path, prefix: &[u8]) -> Self {
         let mut rules = Self::default();
-        let Ok(root) = root.canonicalize() else { return rules };
         let folders: Vec<_> = root.ancestors().skip(1).collect();
+        let is_marked =
+            |folder: &&Path| REPOSITORY_MARKS.iter().any(|mark| folder.join(mark).exists());
+        let top = root.ancestors().find(is_marked);
         for folder in folders.into_iter().rev() {
-            let mut above =
-                root.strip_prefix(folder).unwrap_or(&root).as_os_str().as_bytes().to_vec();
-            above.push(b'/');
-            let marked = REPOSITORY_MARKS.iter().any(|mark| folder.join(mark).exists());
-            rules.enter(marked.then_some(folder), cut, &above, |name| {
-                RuleFile::load(&folder.join(name))
+            let to_root = root.strip_prefix(folder).unwrap_or(root).as_os_str().as_bytes();
+            let origin = Origin { cut: prefix.len(), to_root: [to_root, b"/"].concat().into() };
+            let top = (top == Some(folder)).then(|| folder.to_owned());
+            rules.enter(top, &origin, |name, ignores_case| {
+                // git does not follow an ignore file that is a link.
+                let path = folder.join(name);
+                path.symlink_metadata()
+                    .ok()?
+                    .is_file()
+                    .then(|| RuleFile::load(&path, ignores_case))?
             });
         }
         for up in (0..root.components().count()).rev() {
@@ -172,50 +142,92 @@ impl Rules {
     /// A named path is never filtered, so the rule that ignores the root, or the folder `up` levels
     /// above it, does not hold inside it either. Returns whether there was one.
     fn lift_rule_that_hides(&mut self, up: usize) -> bool {
-        let mut levels = self.own.iter_mut().rev().chain(self.git.iter_mut().flatten().rev());
-        let deciding = levels.find_map(|level| {
-            let path = &level.above[..memchr::memrchr_iter(b'/', &level.above).nth(up)?];
+        let gits = self.git.iter_mut().flat_map(|git| &mut git.levels);
+        let deciding = gits.chain(&mut self.own).rev().find_map(|level| {
+            let to_root = &level.origin.to_root;
+            let path = &to_root[..memchr::memrchr_iter(b'/', to_root).nth(up)?];
             let name = path.rsplit(|&byte| byte == b'/').next()?;
             let verdict = level.verdict(name, || path.to_vec(), true)?;
             Some((level, verdict))
         });
-        let Some((level, Some(rule))) = deciding else { return false };
+        let Some((level, Verdict::Ignored(rule))) = deciding else { return false };
         level.lifted.push(rule.index);
         true
     }
 
-    /// Adds a folder's own ignore files, which `load` gives by name. A repository starts afresh.
+    /// Adds a folder's own ignore files, which `load` gives by name. If the folder is the top of a
+    /// repository, `top` is its real path, and git's rules start afresh.
     pub fn enter(
         &mut self,
-        repository: Option<&Path>,
-        cut: usize,
-        above: &[u8],
-        load: impl Fn(&str) -> Option<RuleFile>,
+        top: Option<PathBuf>,
+        origin: &Origin,
+        load: impl Fn(&str, bool) -> Option<RuleFile>,
     ) {
-        let level =
-            |file| Level { file: Arc::new(file), cut, above: above.into(), lifted: Vec::new() };
-        if let Some(top) = repository {
-            let files = git::exclude_files(top);
-            self.git = Some(
-                files
-                    .iter()
-                    .flatten()
-                    .filter_map(|path| RuleFile::load(path))
-                    .filter(|file| !file.lines.is_empty())
-                    .map(level)
-                    .collect(),
-            );
+        let level = |file: Option<RuleFile>| {
+            let file = Arc::new(file.filter(|file| !file.is_empty())?);
+            Some(Level { file, origin: origin.clone(), lifted: Vec::new() })
+        };
+        if let Some(repository) = top.map(repository) {
+            let load = |path: PathBuf| level(RuleFile::load(&path, repository.ignores_case()));
+            let levels = repository.exclude_files().filter_map(load).collect();
+            self.git = Some(GitRules { repository, top: origin.clone(), levels, covering: None });
         }
         if let Some(git) = &mut self.git {
-            git.extend(load(".gitignore").map(level));
+            git.levels.extend(level(load(".gitignore", git.repository.ignores_case())));
         }
-        self.own.extend(load(".ignore").map(level));
+        self.own.extend(level(load(".ignore", false)));
     }
 
-    /// The rule that ignores `name` in the folder shown as `prefix`, if one does.
-    pub fn ignores(&self, prefix: &[u8], name: &[u8], is_folder: bool) -> Option<Rule> {
-        self.own.iter().rev().chain(self.git.iter().flatten().rev()).find_map(|level| {
-            level.verdict(name, || [&level.above, &prefix[level.cut..], name].concat(), is_folder)
-        })?
+    /// The rules with which the subfolder `name` of the folder shown as `prefix` starts.
+    pub fn inherited(self: &Arc<Self>, prefix: &[u8], name: &[u8]) -> Arc<Self> {
+        if let Some(git) = &self.git
+            && git.covering.is_none()
+            && let Some(rule) = git.rule(prefix, name, true)
+            && self.own_verdict(prefix, name, true).is_none()
+        {
+            let git = GitRules { covering: Some(rule), ..git.clone() };
+            return Arc::new(Self { git: Some(git), own: self.own.clone() });
+        }
+        self.clone()
+    }
+
+    #[inline]
+    fn own_verdict(&self, prefix: &[u8], name: &[u8], is_folder: bool) -> Option<Verdict> {
+        let mut levels = self.own.iter().rev();
+        levels.find_map(|level| level.verdict(name, || level.origin.path(prefix, name), is_folder))
+    }
+
+    pub fn in_folder<'a>(&'a self, prefix: &'a [u8]) -> FolderRules<'a> {
+        FolderRules { rules: self, prefix, tracked: OnceCell::new() }
+    }
+}
+
+/// The rules as they judge the entries of one folder.
+pub(crate) struct FolderRules<'a> {
+    rules: &'a Rules,
+    prefix: &'a [u8],
+    tracked: OnceCell<Tracked<'a>>,
+}
+
+impl FolderRules<'_> {
+    /// The rule that ignores `name`, if one does. As in git, no rule of git's hides what is tracked.
+    #[inline]
+    pub fn ignores(&self, name: &[u8], is_folder: bool) -> Option<Rule> {
+        match self.rules.own_verdict(self.prefix, name, is_folder) {
+            Some(Verdict::Ignored(rule)) => return Some(rule),
+            Some(Verdict::Allowed) => return None,
+            None => {}
+        }
+        let git = self.rules.git.as_ref()?;
+        let rule = git.rule(self.prefix, name, is_folder)?;
+        let tracked =
+            self.tracked.get_or_init(|| git.repository.tracked_in(&git.top.path(self.prefix, b"")));
+        (!tracked.has(name, is_folder)).then_some(rule)
+    }
+
+    /// Whether the subfolder `name` is another worktree of this folder's repository.
+    pub fn is_worktree(&self, name: &[u8]) -> bool {
+        let path = || [self.prefix, name].concat();
+        self.rules.git.as_ref().is_some_and(|git| git.repository.has_worktree_at(path))
     }
 }

@@ -6,7 +6,7 @@ use bounded_base::{Error, cause, escape};
 use serde_json::{Map, Value};
 
 use crate::listing::{Entry, FileKind, Listing, Scope};
-use crate::rules::Rule;
+use crate::rule_file::Rule;
 
 /// How many paths of each reason are remembered, and how many of them a note names.
 const MOST_KEPT: usize = 4000;
@@ -22,35 +22,20 @@ pub enum Reason {
     Loop,
     Special,
     Vanished,
+    Worktree,
 }
 
-impl Reason {
-    const ALL: [Self; 7] = [
-        Self::Ignored,
-        Self::Binary,
-        Self::Unreadable,
-        Self::Link,
-        Self::Loop,
-        Self::Special,
-        Self::Vanished,
-    ];
-
-    fn key(self) -> &'static str {
-        ["ignored", "binary", "unreadable", "links", "loops", "special", "vanished"][self as usize]
-    }
-
-    fn word(self) -> &'static str {
-        [
-            "ignored",
-            "binary",
-            "unreadable",
-            "linked",
-            "in a link loop",
-            "device, FIFO or socket",
-            "vanished",
-        ][self as usize]
-    }
-}
+/// Each reason with its key in JSON and its word in a note, in the order of [`Reason`].
+const REASONS: [(Reason, &str, &str); 8] = [
+    (Reason::Ignored, "ignored", "ignored"),
+    (Reason::Binary, "binary", "binary"),
+    (Reason::Unreadable, "unreadable", "unreadable"),
+    (Reason::Link, "links", "linked"),
+    (Reason::Loop, "loops", "in a link loop"),
+    (Reason::Special, "special", "device, FIFO or socket"),
+    (Reason::Vanished, "vanished", "vanished"),
+    (Reason::Worktree, "worktrees", "worktree"),
+];
 
 #[derive(Clone, Debug, Default)]
 struct Tally {
@@ -61,11 +46,15 @@ struct Tally {
 
 #[derive(Debug, Default)]
 pub struct Skipped {
-    tallies: [Tally; Reason::ALL.len()],
+    tallies: [Tally; REASONS.len()],
     /// How much each rule hid, and how much was in scope, to tell a rule that hides most.
     by_rule: Vec<(Rule, u64)>,
     seen: u64,
+    /// A rule that hides most of a root's own entries, with a folder among them.
     sweeping: Option<Rule>,
+    /// The first folder that the filter selected, and whether it selected any file.
+    selected_folder: Option<Vec<u8>>,
+    selected_file: bool,
 }
 
 impl Skipped {
@@ -90,26 +79,45 @@ impl Skipped {
             [&listing.path(entry)[..], if entry.kind == FileKind::Folder { b"/" } else { b"" }]
                 .concat()
         };
-        let mut here = Vec::new();
+        let (mut here, mut hide_folders) = (Vec::new(), Vec::new());
         let mut candidates = 0;
         for entry in &listing.entries {
             match &entry.scope {
-                Scope::In | Scope::Entered => self.seen += 1,
+                Scope::In | Scope::Entered | Scope::Filtered => self.seen += 1,
+                Scope::LinkedFolder => self.add(Reason::Link, || path(entry)),
                 Scope::Loop => self.add(Reason::Loop, || path(entry)),
+                Scope::Worktree => self.add(Reason::Worktree, || path(entry)),
                 Scope::Ignored(rule) => {
                     self.add(Reason::Ignored, || path(entry));
                     tally(&mut self.by_rule, rule);
                     if listing.depth == 0 {
                         tally(&mut here, rule);
+                        hide_folders.extend((entry.kind == FileKind::Folder).then_some(rule));
                     }
                 }
-                Scope::Filtered | Scope::VersionControl => continue,
+                Scope::VersionControl => continue,
             }
-            candidates += u64::from(listing.name(entry) != b".gitignore");
+            self.selected_file |= entry.selected && entry.kind != FileKind::Folder;
+            if listing.depth == 0 {
+                candidates += u64::from(listing.name(entry) != b".gitignore");
+            }
         }
-        if let Some((rule, _)) = here.into_iter().find(|(_, hidden)| 2 * hidden > candidates) {
+        if listing.selected && self.selected_folder.is_none() {
+            self.selected_folder = Some(listing.own_path().to_vec());
+        }
+        let sweeps = |(rule, hidden): &(Rule, u64)| {
+            2 * hidden > candidates && hide_folders.iter().any(|other| other.same_as(rule))
+        };
+        if let Some((rule, _)) = here.into_iter().find(sweeps) {
             self.sweeping.get_or_insert(rule);
         }
+    }
+
+    /// For globs that selected no file: the likely reason, if they did select a folder.
+    pub fn glob_advice(&self) -> Option<String> {
+        let folder = escape::name(self.selected_folder.as_ref()?);
+        let advice = "a glob that ends in / takes the files in it";
+        (!self.selected_file).then(|| format!("only folders such as {folder} match; {advice}"))
     }
 
     pub fn count(&self, reason: Reason) -> u64 {
@@ -125,10 +133,9 @@ impl Skipped {
     pub fn counts(&self) -> Value {
         let usual =
             |reason| matches!(reason, Reason::Ignored | Reason::Binary | Reason::Unreadable);
-        let keys =
-            Reason::ALL.into_iter().filter(|&reason| usual(reason) || self.count(reason) > 0);
+        let keys = REASONS.iter().filter(|(reason, ..)| usual(*reason) || self.count(*reason) > 0);
         let counts: Map<_, _> =
-            keys.map(|reason| (reason.key().into(), self.count(reason).into())).collect();
+            keys.map(|&(reason, key, _)| (key.into(), self.count(reason).into())).collect();
         Value::Object(counts)
     }
 
@@ -143,7 +150,7 @@ impl Skipped {
         {
             notes.push(format!("{rule} hides most of this tree; {flag} includes it"));
         }
-        let describe = |reason: Reason| {
+        let describe = |&(reason, _, word): &(Reason, &str, &str)| {
             let mut paths: Vec<_> = self.paths(reason).iter().collect();
             // What is near the top is what a reader knows, and is usually the most.
             paths.sort_by_key(|path| {
@@ -155,14 +162,15 @@ impl Skipped {
                 .map(|path| escape::shorten(&escape::line(path), 60))
                 .collect();
             names.extend((self.count(reason) > MOST_NAMED as u64).then(|| "…".to_owned()));
-            let fix = flag(reason).map_or(String::new(), |flag| format!("; add {flag}"));
-            format!("{} {} ({}{fix})", self.count(reason), reason.word(), names.join(", "))
+            // Other worktrees are left out by the same switch as what is ignored.
+            let flag = flag(if reason == Reason::Worktree { Reason::Ignored } else { reason });
+            let fix = flag.map_or(String::new(), |flag| format!("; add {flag}"));
+            let count = self.count(reason);
+            let plural = if reason == Reason::Worktree && count > 1 { "s" } else { "" };
+            format!("{count} {word}{plural} ({}{fix})", names.join(", "))
         };
-        let parts: Vec<_> = Reason::ALL
-            .into_iter()
-            .filter(|&reason| self.count(reason) > 0)
-            .map(describe)
-            .collect();
+        let parts: Vec<_> =
+            REASONS.iter().filter(|(reason, ..)| self.count(*reason) > 0).map(describe).collect();
         if !parts.is_empty() {
             notes.push(format!("not {verb}: {}", parts.join(", ")));
         }

@@ -5,17 +5,18 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustix::fs::{AtFlags, Mode, OFlags};
+use rustix::fs::{CWD, Mode, OFlags};
 
-use crate::filter::Filter;
+use crate::filter::{Candidate, Choice, Filter, RootPaths};
 use crate::handle::{Handle, Identity, identity};
 use crate::listing::{self, Batch, Entry, FileKind, Listing, Scope};
-use crate::rules::{REPOSITORY_MARKS, RuleFile, Rules};
+use crate::rule_file::RuleFile;
+use crate::rules::{FolderRules, Origin, REPOSITORY_MARKS, Rules};
 
 /// The folders in which version control keeps its own data.
 const VERSION_CONTROL: [&[u8]; 5] = [b".git", b".hg", b".svn", b".jj", b".bzr"];
@@ -86,7 +87,14 @@ pub(crate) struct Visit {
 pub(crate) struct Open {
     handle: Handle,
     pub listing: Arc<Listing>,
+    context: Context,
+}
+
+/// What a folder takes over from the one above it.
+#[derive(Debug)]
+struct Context {
     rules: Arc<Rules>,
+    root_paths: Arc<RootPaths>,
     links: Links,
 }
 
@@ -131,10 +139,11 @@ impl Walker {
 
     /// Lists a folder. The batch has all its entries.
     pub(crate) fn open(&self, visit: &Visit) -> io::Result<(Arc<Open>, Batch)> {
-        let inherited = visit.entry().and_then(|(parent, entry)| match &parent.links.chosen {
-            None if entry.followed => Some(Arc::new(self.choose_links(visit))),
-            chosen => chosen.clone(),
-        });
+        let inherited =
+            visit.entry().and_then(|(parent, entry)| match &parent.context.links.chosen {
+                None if entry.followed => Some(Arc::new(self.choose_links(visit))),
+                chosen => chosen.clone(),
+            });
         self.list(visit, inherited)
     }
 
@@ -144,7 +153,7 @@ impl Walker {
         let mut stack = vec![link.clone()];
         while let Some(visit) = stack.pop() {
             let Ok((open, _)) = self.list(&visit, None) else { continue };
-            let is_new = seen.insert(open.links.ancestors.last().copied());
+            let is_new = seen.insert(open.context.links.ancestors.last().copied());
             if visit.entry().is_some_and(|(_, entry)| entry.followed) {
                 if !is_new {
                     continue;
@@ -162,92 +171,142 @@ impl Walker {
         chosen
     }
 
+    /// Whether find's tests select a root that is not walked. No other filter applies to one.
+    pub fn selects_root(&self, root: usize, kind: FileKind) -> bool {
+        let path = self.roots[root].bytes();
+        let (prefix, name) =
+            path.split_at(memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1));
+        let (root_length, followed, location) = (path.len(), self.follow, (CWD, path));
+        let root = Candidate { prefix, root_length, name, kind, followed, depth: 0, location };
+        self.filter.test(&root).selected
+    }
+
     fn list(
         &self,
         visit: &Visit,
         chosen: Option<Arc<HashSet<Vec<u8>>>>,
     ) -> io::Result<(Arc<Open>, Batch)> {
-        let (folder, handle, prefix, root_length, depth, mut rules, mut ancestors);
-        if let Some((parent, entry)) = visit.entry() {
-            depth = parent.listing.depth + 1;
-            let (above, names) = (parent.handle.open()?, &parent.listing.names);
-            folder = Arc::new(listing::open_in(&above, names, entry, OFlags::DIRECTORY)?);
-            // A path can lead through only a few dozen links.
-            handle = if entry.followed {
-                Handle::held(&folder)
-            } else {
-                parent.handle.child(&folder, names.get(entry), depth)?
-            };
-            prefix = [&parent.listing.prefix, parent.listing.name(entry), b"/"].concat();
-            (root_length, rules, ancestors) =
-                (parent.listing.root_length, parent.rules.clone(), parent.links.ancestors.clone());
-        } else {
-            let root = &self.roots[visit.root];
-            folder = Arc::new(rustix::fs::open(
-                &root.path,
-                OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC,
-                Mode::empty(),
-            )?);
-            handle = Handle::held(&folder);
-            prefix = root.prefix();
-            let above = if self.no_ignore {
-                Rules::default()
-            } else {
-                Rules::above(&root.path, prefix.len())
-            };
-            (root_length, depth, rules, ancestors) = (prefix.len(), 0, Arc::new(above), Vec::new());
-        }
+        let (folder, mut open) = match visit.entry() {
+            Some((parent, entry)) => Self::open_subfolder(parent, entry)?,
+            None => self.open_root(visit.root)?,
+        };
+        let Open { listing, context, .. } = &mut open;
+        let listing = Arc::get_mut(listing).expect("a new listing is not shared");
+        context.links.chosen = chosen;
         if self.follow {
-            ancestors.push(identity(&rustix::fs::fstat(&folder)?));
+            context.links.ancestors.push(identity(&rustix::fs::fstat(&folder)?));
         }
-        let (entries, names) = listing::read(&folder, self.follow)?;
-        let mut listing = Listing { prefix, root: visit.root, root_length, depth, entries, names };
+        (listing.entries, listing.names) = listing::read(&folder, self.follow)?;
         if !self.no_ignore {
-            add_own_rules(&mut rules, &folder, &listing);
+            add_own_rules(&mut context.rules, &folder, listing);
         }
-        let links = Links { ancestors, chosen };
-        for index in 0..listing.entries.len() {
-            listing.entries[index].scope =
-                self.scope(&folder, &listing, &listing.entries[index], &rules, &links);
+        let mut entries = std::mem::take(&mut listing.entries);
+        let rules = context.rules.in_folder(&listing.prefix);
+        let filters = !self.filter.is_empty();
+        for entry in &mut entries {
+            let name = listing.name(entry);
+            let candidate = Candidate {
+                prefix: &listing.prefix,
+                root_length: listing.root_length,
+                name,
+                kind: entry.kind,
+                followed: entry.followed,
+                depth: listing.depth + 1,
+                location: (folder.as_fd(), name),
+            };
+            let mut choice = Choice { selected: true, pruned: false };
+            if filters {
+                choice = self.filter.choose(&context.root_paths, &candidate);
+            }
+            entry.scope = self.scope(&candidate, choice, &rules, context);
+            entry.selected = choice.selected;
         }
         if self.order == Order::FilesFirst {
-            listing.entries.sort_by_key(|entry| matches!(entry.scope, Scope::Entered));
+            entries.sort_by_key(|entry| matches!(entry.scope, Scope::Entered));
         }
-        let (range, listing) = (0..listing.entries.len(), Arc::new(listing));
-        let open = Open { handle, listing: listing.clone(), rules, links };
-        Ok((Arc::new(open), Batch { folder, listing, range }))
+        let range = 0..entries.len();
+        listing.entries = entries;
+        let batch = Batch { folder, listing: open.listing.clone(), range };
+        Ok((Arc::new(open), batch))
     }
 
+    /// The listing is still empty.
+    fn open_root(&self, index: usize) -> io::Result<(Arc<OwnedFd>, Open)> {
+        let root = &self.roots[index];
+        let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+        let folder = Arc::new(rustix::fs::open(&root.path, flags, Mode::empty())?);
+        let prefix = root.prefix();
+        let real = root.path.canonicalize().unwrap_or_else(|_| root.path.clone());
+        let rules = if self.no_ignore { Rules::default() } else { Rules::above(&real, &prefix) };
+        let root_paths = if self.filter.is_empty() {
+            RootPaths::default()
+        } else {
+            RootPaths::new(&root.path, &real)
+        };
+        let context =
+            Context { rules: rules.into(), root_paths: root_paths.into(), links: Links::default() };
+        let listing =
+            Listing { root: index, root_length: prefix.len(), prefix, ..Listing::default() };
+        Ok((
+            folder.clone(),
+            Open { handle: Handle::held(&folder), listing: listing.into(), context },
+        ))
+    }
+
+    /// The listing is still empty.
+    fn open_subfolder(parent: &Open, entry: &Entry) -> io::Result<(Arc<OwnedFd>, Open)> {
+        let Listing { ref prefix, root, root_length, depth, ref names, .. } = *parent.listing;
+        let (name, depth) = (names.get(entry), depth + 1);
+        let above = parent.handle.open()?;
+        let folder = Arc::new(listing::open_in(&above, names, entry, OFlags::DIRECTORY)?);
+        // One path can lead through only a few dozen links, so a linked folder stays open.
+        let handle = match entry.followed {
+            true => Handle::held(&folder),
+            false => parent.handle.child(&folder, name, depth)?,
+        };
+        let Context { rules, root_paths, links } = &parent.context;
+        let (rules, root_paths) = (rules.inherited(prefix, name), root_paths.clone());
+        let (prefix, selected) = ([prefix, name, b"/"].concat(), entry.selected);
+        let listing = Listing { prefix, root, root_length, depth, selected, ..Listing::default() };
+        let context = Context { rules, root_paths, links: links.clone() };
+        Ok((folder, Open { handle, listing: listing.into(), context }))
+    }
+
+    #[inline]
     fn scope(
         &self,
-        folder: &OwnedFd,
-        listing: &Listing,
-        entry: &Entry,
-        rules: &Rules,
-        links: &Links,
+        entry: &Candidate<'_>,
+        choice: Choice,
+        rules: &FolderRules<'_>,
+        context: &Context,
     ) -> Scope {
-        let name = listing.name(entry);
-        let is_folder = entry.kind == FileKind::Folder;
-        let loops = || {
-            let target = rustix::fs::statat(folder, listing.names.c_str(entry), AtFlags::empty());
-            target.is_ok_and(|target| links.ancestors.contains(&identity(&target)))
-                || links
-                    .chosen
-                    .as_ref()
-                    .is_some_and(|chosen| !chosen.contains(&listing.path(entry)))
+        let (name, is_folder) = (entry.name, entry.kind == FileKind::Folder);
+        let may_descend = self.depth.is_none_or(|most| entry.depth < most);
+        let enters = is_folder && may_descend && !choice.pruned;
+        let hides_folder = || {
+            let as_folder = Candidate { kind: FileKind::Folder, ..*entry };
+            entry.kind == FileKind::Link
+                && may_descend
+                && !self.filter.choose(&context.root_paths, &as_folder).pruned
+                && entry.stat(true).is_some_and(|target| FileKind::of(&target) == FileKind::Folder)
         };
-        if !self.filter.is_empty()
-            && !self.filter.admits(&listing.prefix, listing.root_length, name, is_folder)
-        {
+        let Links { ancestors, chosen } = &context.links;
+        let loops = || {
+            entry.stat(true).is_some_and(|target| ancestors.contains(&identity(&target)))
+                || chosen.as_ref().is_some_and(|all| !all.contains(&[entry.prefix, name].concat()))
+        };
+        if !choice.selected && !enters && !hides_folder() {
             Scope::Filtered
         } else if name[0] == b'.' && VERSION_CONTROL.contains(&name) {
             Scope::VersionControl
-        } else if let Some(rule) = rules.ignores(&listing.prefix, name, is_folder) {
+        } else if let Some(rule) = rules.ignores(name, is_folder) {
             Scope::Ignored(rule)
-        } else if !is_folder || self.depth.is_some_and(|most| listing.depth + 1 >= most) {
-            Scope::In
+        } else if !enters {
+            if choice.selected { Scope::In } else { Scope::LinkedFolder }
         } else if entry.followed && loops() {
             Scope::Loop
+        } else if rules.is_worktree(name) {
+            Scope::Worktree
         } else {
             Scope::Entered
         }
@@ -269,15 +328,16 @@ fn add_own_rules(rules: &mut Arc<Rules>, folder: &OwnedFd, listing: &Listing) {
     if !dotted.any(|first| first == b'.') {
         return;
     }
-    let load = |name: &str| {
-        let entry = find(name).filter(|entry| entry.kind == FileKind::File)?;
+    let load = |name: &str, ignores_case| {
+        let entry = find(name).filter(|entry| entry.kind == FileKind::File && !entry.followed)?;
         let mut bytes = Vec::new();
         File::from(listing::open_in(folder, &listing.names, entry, OFlags::empty()).ok()?)
             .read_to_end(&mut bytes)
             .ok()?;
-        Some(RuleFile::new(listing.path(entry), &bytes))
+        Some(RuleFile::new(listing.path(entry), &bytes, ignores_case))
     };
     let marked = REPOSITORY_MARKS.iter().any(|mark| find(mark).is_some());
-    let top = marked.then(|| Path::new(OsStr::from_bytes(&listing.prefix)));
-    Arc::make_mut(rules).enter(top, listing.prefix.len(), b"", load);
+    let path = Path::new(OsStr::from_bytes(listing.own_path()));
+    let top = marked.then(|| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+    Arc::make_mut(rules).enter(top, &Origin::at(&listing.prefix), load);
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bounded_cli::{Common, Paging};
-use bounded_walk::{Entry, FileKind, Filter, Listing, Scope};
+use bounded_walk::{Entry, FileKind, Scope};
 use clap::{Parser, ValueEnum};
 
 const EXAMPLES: &str = "\
@@ -115,30 +115,14 @@ impl Selection {
         }
     }
 
-    /// Folders pass the walker's filter so that it can look inside, but a glob lists only those it matches.
-    pub fn lists_folder(
-        &self,
-        filter: &Filter,
-        path: impl FnOnce() -> Vec<u8>,
-        root_length: usize,
-    ) -> bool {
-        self.wants(FileKind::Folder)
-            && (!filter.selects() || filter.globbed(&path(), root_length, true) == Some(true))
-    }
-
     /// Whether an entry that is not entered gets a row.
     #[inline]
-    pub fn lists(&self, filter: &Filter, listing: &Listing, entry: &Entry) -> bool {
+    pub fn lists(&self, entry: &Entry) -> bool {
         let in_view = match entry.scope {
             Scope::In => true,
-            Scope::Ignored(_) | Scope::Loop => !self.flat,
-            Scope::Entered | Scope::Filtered | Scope::VersionControl => false,
+            Scope::Ignored(_) | Scope::Worktree | Scope::Loop => !self.flat,
+            Scope::Entered | Scope::Filtered | Scope::LinkedFolder | Scope::VersionControl => false,
         };
-        in_view
-            && if entry.kind == FileKind::Folder {
-                self.lists_folder(filter, || listing.path(entry), listing.root_length)
-            } else {
-                self.wants(entry.kind)
-            }
+        in_view && entry.selected && self.wants(entry.kind)
     }
 }

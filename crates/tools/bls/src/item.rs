@@ -33,7 +33,7 @@ impl<'a> Item<'a> {
         let kind = if matches!(entry.scope, Scope::Loop) { FileKind::Link } else { entry.kind };
         Self {
             prefix: &listing.prefix,
-            ignored: matches!(entry.scope, Scope::Ignored(_)),
+            ignored: matches!(entry.scope, Scope::Ignored(_) | Scope::Worktree),
             ..Self::at(listing.root, listing.name(entry), kind)
         }
     }

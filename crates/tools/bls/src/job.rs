@@ -147,7 +147,7 @@ impl Visitor for List<'_> {
         let (mut rows, mut details, mut census) =
             (Vec::with_capacity(batch.range.len()), Vec::new(), Census::default());
         for (index, entry) in batch.range.clone().zip(batch.entries()) {
-            let listed = self.selection.lists(&self.walker.filter, listing, entry);
+            let listed = self.selection.lists(entry);
             let mut size = 0;
             if listed && self.needs_details() {
                 match batch.stat(entry) {

@@ -114,7 +114,11 @@ impl Tool for Bls {
         }
         frame.extra.push(("skipped", skipped.counts()));
         if place.is_none() {
-            let flag = |reason| (reason == Reason::Ignored).then_some("--no-ignore");
+            let flag = |reason| match reason {
+                Reason::Ignored => Some("--no-ignore"),
+                Reason::Link if !walker.follow => Some("-L"),
+                _ => None,
+            };
             frame.notes.extend(skipped.notes("walked", flag));
         }
 
@@ -152,7 +156,7 @@ impl Bls {
         roots.sort_by_key(|root| root.is_folder && !selection.whole_paths());
         Ok(Walker {
             roots,
-            filter: Filter::new(&selection.glob, &[], &[])?,
+            filter: Filter::default().globs(&selection.glob)?,
             no_ignore: selection.no_ignore,
             follow: selection.dereference,
             order: if selection.whole_paths() { Order::Path } else { Order::FilesFirst },

@@ -56,10 +56,7 @@ impl Lister<'_> {
                 if let Some(tree) = &mut self.tree {
                     tree.enter(Node::new(listing.root, path, Some(listing.clone())));
                 }
-                if listing.depth > 0
-                    && !resumed
-                    && selection.lists_folder(&walker.filter, || path.to_vec(), listing.root_length)
-                {
+                if listing.selected && !resumed && selection.wants(FileKind::Folder) {
                     self.add(
                         &Item {
                             entered: true,
@@ -95,13 +92,7 @@ impl Lister<'_> {
                 };
                 self.frame.error(error);
                 let inside = is_folder && path != walker.roots[root].bytes();
-                if inside
-                    && selection.lists_folder(
-                        &walker.filter,
-                        || path.clone(),
-                        walker.roots[root].prefix().len(),
-                    )
-                {
+                if inside && !walker.filter.selects() && selection.wants(FileKind::Folder) {
                     self.tree.iter_mut().for_each(|tree| tree.enter(Node::new(root, &path, None)));
                     self.add(
                         &Item { entered: true, ..Item::at(root, &path, FileKind::Folder) },

@@ -324,6 +324,6 @@ impl Selection {
         let folders = self.exclude_dir.iter().map(|glob| (NameRule::ExcludeFolder, glob));
         let names: Vec<_> =
             in_order.chain(folders).map(|(rule, glob)| (rule, glob.clone())).collect();
-        Filter::new(&self.glob, &self.types, &names)
+        Filter::default().globs(&self.glob)?.types(&self.types, &[])?.names(&names)
     }
 }

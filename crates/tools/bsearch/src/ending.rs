@@ -154,7 +154,11 @@ impl Ending<'_> {
             }
             _ if self.unasked_stdin => "no match in stdin".into(),
             0 if !self.search.walker.filter.is_empty() => {
-                "no match: no file passed the globs and types".into()
+                let advice = collator.skipped.glob_advice().map(|advice| format!("; {advice}"));
+                format!(
+                    "no match: no file passed the globs and types{}",
+                    advice.unwrap_or_default()
+                )
             }
             files => format!("no match in {}", counted(files, "file")),
         }];

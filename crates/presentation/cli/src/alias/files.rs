@@ -69,7 +69,7 @@ pub fn whole_tree(
     passes: &(dyn Fn(&Path) -> bool + Sync),
 ) -> bool {
     let rule = |name: &&OsStr| (NameRule::ExcludeFolder, name.to_string_lossy().into_owned());
-    let Ok(filter) = Filter::new(&[], &[], &skipped.iter().map(rule).collect::<Vec<_>>()) else {
+    let Ok(filter) = Filter::default().names(&skipped.iter().map(rule).collect::<Vec<_>>()) else {
         return false;
     };
     let walker =

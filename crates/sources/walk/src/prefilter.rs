@@ -4,7 +4,7 @@
 
 /// For each rule, by its index, plain text that a name must have for the rule to match it.
 #[derive(Debug, Default)]
-pub(crate) struct Sieve {
+pub(crate) struct Prefilter {
     /// Each with the set of its clues' edges.
     endings: (EdgeSet, Vec<Clue>),
     beginnings: (EdgeSet, Vec<Clue>),
@@ -50,13 +50,14 @@ fn edge(mut bytes: impl Iterator<Item = u8>) -> u32 {
     u32::from_le_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0)))
 }
 
-impl Sieve {
-    pub fn add(&mut self, line: &str, rule: usize) {
-        let pattern = line.strip_prefix('!').unwrap_or(line).trim_end_matches([' ', '/']);
-        let (folders, name) = pattern.rsplit_once('/').unwrap_or(("", pattern));
+impl Prefilter {
+    /// `pattern` has no `!` in front and no slash at the end.
+    pub fn add(&mut self, pattern: &[u8], rule: usize) {
+        let (folders, name) =
+            pattern.split_at(memchr::memrchr(b'/', pattern).map_or(0, |at| at + 1));
         // A class may hold a slash, and then `name` is not all of the last component.
-        let torn = folders.contains('[') && name.contains(']');
-        let glob = if torn { b"*" } else { name.as_bytes() };
+        let torn = folders.contains(&b'[') && name.contains(&b']');
+        let glob = if torn { b"*" } else { name };
         // Whatever a backslash escapes, the text on both sides of it is still needed.
         let wild = |byte: &u8| b"*?[]\\".contains(byte);
         let (first, last) = (glob.iter().position(wild), glob.iter().rposition(wild));
@@ -81,7 +82,7 @@ impl Sieve {
 
     /// Gives `offer` each rule that might match `name`, in no special order.
     #[inline]
-    pub fn sift(&self, name: &[u8], mut offer: impl FnMut(usize)) {
+    pub fn candidates(&self, name: &[u8], mut offer: impl FnMut(usize)) {
         let mut by_edge =
             |(set, clues): &(EdgeSet, Vec<Clue>), edge: u32, has: fn(&[u8], &[u8]) -> bool| {
                 if MASKS.iter().fold(false, |any, mask| any | set.has(edge & mask)) {

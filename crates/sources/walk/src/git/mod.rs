@@ -1,0 +1,139 @@
+//! What git's own files say about a repository's scope. git itself is never run.
+
+mod config;
+pub mod index;
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use config::Settings;
+use index::Index;
+
+use crate::names::composed;
+
+#[derive(Debug)]
+pub(crate) struct Repository {
+    /// The real path of the working tree.
+    pub top: PathBuf,
+    folders: GitFolders,
+    settings: Settings,
+    has_worktrees: bool,
+    /// It is read only once a rule would hide something.
+    index: OnceLock<Index>,
+}
+
+/// Where git keeps its data for a working tree.
+#[derive(Debug)]
+struct GitFolders {
+    /// It has this working tree's index and `HEAD`.
+    own: PathBuf,
+    /// It has what all the worktrees of the repository share.
+    common: PathBuf,
+}
+
+impl GitFolders {
+    fn of(top: &Path) -> Self {
+        let mut own = top.join(".git");
+        // In a worktree or a submodule, `.git` is a file that says where to look.
+        if let Some(pointer) = read_file(&own)
+            && let Some(path) = pointer.strip_prefix(b"gitdir:")
+        {
+            own = real_path(top, path);
+        }
+        let common = read_file(&own.join("commondir")).map(|path| real_path(&own, &path));
+        Self { common: common.unwrap_or_else(|| own.clone()), own }
+    }
+}
+
+fn real_path(folder: &Path, written: &[u8]) -> PathBuf {
+    let path = folder.join(OsStr::from_bytes(written.trim_ascii()));
+    path.canonicalize().unwrap_or(path)
+}
+
+/// A regular file's bytes. A FIFO by that name is not waited on.
+pub(crate) fn read_file(path: &Path) -> Option<Vec<u8>> {
+    if path.is_file() { std::fs::read(path).ok() } else { None }
+}
+
+impl Repository {
+    /// `top` is a real path.
+    pub fn open(top: PathBuf) -> Self {
+        let folders = GitFolders::of(&top);
+        let settings = Settings::read(&folders.own, &folders.common);
+        // A bare repository has no files of its own, so the worktrees beside it are no copies.
+        let is_bare = settings.bare && folders.own == folders.common;
+        let has_worktrees = !is_bare && folders.common.join("worktrees").is_dir();
+        Self { top, folders, settings, has_worktrees, index: OnceLock::new() }
+    }
+
+    pub fn ignores_case(&self) -> bool {
+        self.settings.ignore_case
+    }
+
+    pub fn composes_names(&self) -> bool {
+        self.settings.precompose
+    }
+
+    /// The user's excludes and `info/exclude`, the weaker first.
+    pub fn exclude_files(&self) -> impl Iterator<Item = PathBuf> {
+        let users = self.settings.excludes_file.as_ref().map(|path| self.top.join(path));
+        users.into_iter().chain([self.folders.common.join("info/exclude")])
+    }
+
+    /// Whether `folder` is the top of another worktree of this repository.
+    pub fn has_worktree_at(&self, folder: impl FnOnce() -> Vec<u8>) -> bool {
+        if !self.has_worktrees {
+            return false;
+        }
+        let folder = folder();
+        let folder = Path::new(OsStr::from_bytes(&folder));
+        let common = |folders: &GitFolders| folders.common.canonicalize().ok();
+        folder.join(".git").exists() && common(&GitFolders::of(folder)) == common(&self.folders)
+    }
+
+    /// The tracked entries of `folder`, whose path from the top is empty or ends in a slash.
+    pub fn tracked_in(&self, folder: &[u8]) -> Tracked<'_> {
+        let index =
+            self.index.get_or_init(|| Index::open(&self.folders.own, self.settings.hash_length));
+        let mut names = index.names_in(folder);
+        if names.is_empty() && (self.ignores_case() || self.composes_names()) {
+            // The index may spell the folder, or one above it, in another way than the disk does.
+            let mut spelled = Vec::new();
+            for part in folder.split_inclusive(|&byte| byte == b'/') {
+                let mut known = index.names_in(&spelled).into_iter();
+                let Some(known) = known.find(|known| self.key(known) == self.key(part)) else {
+                    return Tracked { repository: self, keys: HashSet::new() };
+                };
+                spelled.extend(known);
+            }
+            names = index.names_in(&spelled);
+        }
+        Tracked { repository: self, keys: names.iter().map(|name| self.key(name)).collect() }
+    }
+
+    /// The same bytes for all the names that git takes for one.
+    fn key(&self, name: &[u8]) -> Vec<u8> {
+        let mut key = if self.composes_names() { composed(name).into_owned() } else { name.into() };
+        if self.ignores_case() {
+            key.make_ascii_lowercase();
+        }
+        key
+    }
+}
+
+/// What the index has in one folder.
+pub(crate) struct Tracked<'a> {
+    repository: &'a Repository,
+    keys: HashSet<Vec<u8>>,
+}
+
+impl Tracked<'_> {
+    /// Whether `name` is tracked, or is a folder with something tracked in it.
+    pub fn has(&self, name: &[u8], is_folder: bool) -> bool {
+        let key = self.repository.key(name);
+        self.keys.contains(&key) || (is_folder && self.keys.contains(&[&key[..], b"/"].concat()))
+    }
+}
