@@ -30,7 +30,7 @@ fn a_binary_file_gives_its_size_and_a_way_to_see_it() {
 #[test]
 fn an_archive_is_read_with_all_its_members() {
     let sandbox = Sandbox::new();
-    for packer in ["gzip", "zstd", "xz"] {
+    for packer in ["gzip", "zstd", "xz", "bzip2"] {
         let ran = sandbox.sh(&format!("(seq 2 | {packer}; seq 3 4 | {packer}) >f; bread f"));
         assert_eq!(ran.exits(0).says(&format!("decoded from {packer}")).out, numbers(1..=4));
         assert_eq!(sandbox.sh("bread --tail 1 f").out, "4\n");
@@ -102,4 +102,120 @@ fn an_unreadable_file_is_named_beside_the_others() {
 fn a_file_that_misstates_its_length_is_read_to_its_end() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.sh("bread /proc/version").all(), sandbox.sh("cat /proc/version").out);
+}
+
+#[test]
+fn a_file_on_stdin_is_left_where_head_would_leave_it() {
+    let sandbox = Sandbox::with_numbers();
+    for part in ["--head 2", "--head 2 --no-limit", "--bytes 0-4", "--plain -3", "/dev/stdin:1-2"] {
+        let ran = sandbox.sh(&format!("{{ bread {part}; cat; }} <big"));
+        assert_eq!(ran.out, numbers(1..=9000), "{part}");
+    }
+    assert_eq!(sandbox.sh("{ read -r first; bread -1; bread; } <small").out, "2\n3\n");
+}
+
+#[test]
+fn what_cannot_be_decoded_is_treated_as_any_invalid_byte() {
+    let sandbox = Sandbox::new();
+    sandbox.write("half", b"\xff\xfea\0\0\xd8b\0\n\0").write("japanese", b"\x82\xa0\x82\n");
+    assert_eq!(sandbox.sh("bread half").says("not UTF-8").out, "a\\xed\\xa0\\x80b\n");
+    sandbox.sh("bread half >copy").exits(3);
+    sandbox.sh("bread --encoding cp932 japanese >copy").exits(3);
+}
+
+#[test]
+fn utf32_is_read_by_its_bom() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("little", b"\xff\xfe\0\0a\0\0\0\n\0\0\0")
+        .write("big", b"\0\0\xfe\xff\0\0\0a\0\0\0\n");
+    for line in ["bread little", "cat big | bread", "bsearch -h a little"] {
+        assert!(sandbox.sh(line).exits(0).says("UTF-32").out.ends_with("a\n"), "{line}");
+    }
+}
+
+#[test]
+fn a_cursor_holds_with_an_encoding() {
+    let pages = Sandbox::with_numbers().pages("bread --encoding latin1 big:1-1200");
+    assert_eq!(
+        pages.iter().map(|page| page.exits(0).data()).collect::<String>(),
+        numbers(1..=1200)
+    );
+}
+
+#[test]
+fn padding_after_an_archive_is_no_damage_but_other_bytes_are() {
+    let sandbox = Sandbox::new();
+    for packer in ["gzip", "bzip2", "xz"] {
+        sandbox.sh(&format!("(seq 3 | {packer}; head -c 512 /dev/zero) >f"));
+        assert_eq!(sandbox.sh("bread f").exits(0).out, numbers(1..=3));
+        let ran = sandbox.sh("echo some other text >>f; bread f");
+        assert_eq!(ran.exits(2).says("damaged").out, numbers(1..=3));
+    }
+    assert_eq!(sandbox.sh("echo BZh9 is text | bread").all(), "BZh9 is text\n");
+}
+
+#[test]
+fn what_cannot_be_unpacked_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("seq 3 | zstd --long=31 | bread").exits(2).says("limit of 128 MiB");
+    sandbox.write("a b.zip", b"PK\x03\x04\x14\0\0\0");
+    sandbox
+        .sh("bread 'a b.zip'")
+        .exits(2)
+        .says("is a zip archive")
+        .says("unzip -p 'a b.zip' | bread");
+}
+
+#[test]
+fn a_pipe_that_keeps_us_waiting_is_mentioned_within_the_cap() {
+    let sandbox = Sandbox::new();
+    // The writer goes on only once the note is there.
+    let wait = "until [ -s err ]; do sleep 0.1; done";
+    for (before, note) in [(":", "has sent nothing"), ("echo first", "to end")] {
+        let line = format!(
+            "rm -f err; ({before}; {wait}; seq 120) | bread --max-bytes 512 --head 999 2>err"
+        );
+        let ran = sandbox.run(&["timeout", "20", "bash", "-c", &format!("{line}; cat err")]);
+        ran.exits(0).says(note).says("1\n2\n").within(512, 500);
+    }
+}
+
+#[test]
+fn lines_that_end_in_cr_give_the_views_that_lf_gives() {
+    let sandbox = Sandbox::new();
+    for (name, text, view) in [
+        ("a.log", "2024-03-04 09:00:00 a\n2024-03-04 10:00:00 b\n", "--since 09:30"),
+        ("a.log", "one\ntwo\n", "--match ^t"),
+        ("a.py", "def a():\n    pass\ndef b():\n    pass\n", "--summary"),
+        ("a.csv", "id,n\n1,2\n3,4\n", "--where id=3"),
+    ] {
+        let lf = sandbox.write(name, text).sh(&format!("bread {view} {name}"));
+        let cr = sandbox.write(name, text.replace('\n', "\r")).sh(&format!("bread {view} {name}"));
+        assert_eq!(cr.exits(0).all(), lf.all());
+    }
+}
+
+#[test]
+fn a_long_line_is_one_row_of_uncapped_json() {
+    let sandbox = Sandbox::new();
+    let line = "é\"\t".repeat(600_000);
+    sandbox.write("f", format!("a\n{line}\n{line}"));
+    for command in ["bread f", "cat f | bread", "bread --match . f"] {
+        let object = sandbox.sh(&format!("{command} --json --no-limit")).json();
+        let texts: Vec<_> =
+            object["rows"].as_array().unwrap().iter().map(|row| &row["text"]).collect();
+        assert!(texts == ["a", &line, &line] && object["returned"] == 3, "{command}");
+    }
+}
+
+#[test]
+fn a_json_result_that_just_fits_is_complete() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("seq 0 24 | gzip >n.gz");
+    for cap in (690..770).step_by(8) {
+        let object = sandbox.sh(&format!("bread --json --max-bytes {cap} n.gz")).json();
+        assert_eq!(object["complete"], object["returned"] == 25, "{object}");
+        assert_eq!(object["complete"], object["next"].is_null(), "{object}");
+    }
 }

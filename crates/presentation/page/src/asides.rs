@@ -15,6 +15,19 @@ impl Page {
         self.interject(&format!("[note: {note}]"))
     }
 
+    /// The same for a note that may become due where the page is out of reach, such as inside a
+    /// read. Of all such notes, only the first that is called is written.
+    pub fn note_later(&self, note: &str) -> impl FnOnce() + Send + Sync + use<> {
+        let bytes = self.spell_aside(&format!("[note: {note}]"));
+        let cost = self.cost_of_aside(&bytes, 1);
+        let (mut output, spent) = (self.output.twin(), self.spent_later.clone());
+        move || {
+            if cost.is_some_and(|cost| spent.set(cost).is_ok()) {
+                let _ = output.write(Stream::Err, &bytes);
+            }
+        }
+    }
+
     /// Puts `status` on stderr now, with as many details as there is room for.
     pub fn announce(&mut self, status: &Status) {
         self.announced = true;
@@ -25,10 +38,14 @@ impl Page {
     }
 
     fn interject(&mut self, notice: &str) -> bool {
+        self.aside(&self.spell_aside(notice), 1)
+    }
+
+    fn spell_aside(&self, notice: &str) -> Vec<u8> {
         let mut bytes = Vec::new();
         let color = self.style.color && self.destination.merged;
         Style { color, ..self.style }.write_notice(notice, &mut bytes);
-        self.aside(&bytes, 1)
+        bytes
     }
 
     /// Draws `status` over the last one, if stderr is a terminal.
@@ -49,13 +66,15 @@ impl Page {
     }
 
     /// Asides count against the cap like all else, so together they get a quarter of it.
-    fn aside(&mut self, bytes: &[u8], lines: usize) -> bool {
+    fn cost_of_aside(&self, bytes: &[u8], lines: usize) -> Option<Room> {
         let cost = Room { bytes: bytes.len() + self.style.returns(lines), lines };
-        let allowed = !self.style.json && self.cap().part(1, 4).less(self.spent).holds(cost);
-        if allowed {
-            self.spent += cost;
-            self.write(Stream::Err, bytes);
-        }
-        allowed
+        (!self.style.json && self.cap().part(1, 4).less(self.spent).holds(cost)).then_some(cost)
+    }
+
+    fn aside(&mut self, bytes: &[u8], lines: usize) -> bool {
+        let Some(cost) = self.cost_of_aside(bytes, lines) else { return false };
+        self.spent += cost;
+        self.write(Stream::Err, bytes);
+        true
     }
 }

@@ -36,6 +36,7 @@ impl<P> Pager<'_, P> {
             frame.uncounted = !reached_end && (!start.total_exact || frame.total > start.total);
             frame.total = frame.total.max(start.total);
         }
+        self.room = self.page.room();
         if self.page.settings.stat {
             return self.page.show_size(frame, self.uncapped.body.size);
         }

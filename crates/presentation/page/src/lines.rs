@@ -48,8 +48,6 @@ pub struct TextRows<'a> {
     pub mid_line: bool,
     /// The unfinished line of a stream.
     pub gathered: Vec<u8>,
-    /// In JSON each piece of a line is a row, so a line of up to this size is gathered whole.
-    pub longest_json_row: usize,
 }
 
 impl TextRows<'_> {
@@ -106,13 +104,11 @@ impl TextRows<'_> {
             _ => self.pass_on(pager, &bytes[lines.clone()], End::Newline),
         }
         self.gathered.extend_from_slice(&bytes[lines.end..]);
-        let longest =
-            LONGEST_GATHERED.max(if pager.style().json { self.longest_json_row } else { 0 });
-        if self.gathered.len() > longest {
+        if self.gathered.len() > LONGEST_GATHERED {
             // What is kept back may be half a character, or the CR of a CRLF.
             self.pass_on_gathered(
                 pager,
-                escape::boundary(&self.gathered, longest - 1),
+                escape::boundary(&self.gathered, LONGEST_GATHERED - 1),
                 End::Continues,
             );
         }

@@ -30,6 +30,9 @@ pub trait Output: Send + Sync {
     /// Writes all of `bytes`, unbuffered.
     fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
 
+    /// A second handle on the same streams, for another thread.
+    fn twin(&self) -> Box<dyn Output>;
+
     /// Sets what to write before giving up, should work be stuck past its time limit.
     fn set_last_words(&mut self, words: Option<LastWords>);
 }

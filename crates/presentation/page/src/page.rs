@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 use std::io;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bounded_base::hash::fingerprint;
@@ -35,6 +36,8 @@ pub struct Page {
     pub(crate) written: Body,
     /// Everything that is out already.
     pub(crate) spent: Room,
+    /// What a note from [`Self::note_later`] has added to that.
+    pub(crate) spent_later: Arc<OnceLock<Room>>,
     pub(crate) announced: bool,
     pub(crate) output: Box<dyn Output>,
     /// The command that Space stands for.
@@ -42,6 +45,8 @@ pub struct Page {
     /// What selects the rows, so that a cursor serves no other command.
     query: u64,
     json_started: bool,
+    /// The last byte of the JSON rows so far.
+    held_back: Option<u8>,
     write_error: Option<io::Error>,
 }
 
@@ -67,9 +72,11 @@ impl Page {
             offered: None,
             written: Body::default(),
             spent: Room::default(),
+            spent_later: Arc::default(),
             announced: false,
             query: 0,
             json_started: false,
+            held_back: None,
             write_error: None,
         }
     }
@@ -108,7 +115,8 @@ impl Page {
         // The object's start, and the CR that a terminal adds to its one newline.
         let opening = JSON_START.len() + usize::from(self.style.terminal);
         let opening = Room { bytes: if self.style.json { opening } else { 0 }, lines: 0 };
-        self.cap().less(opening).less(self.spent)
+        let later = self.spent_later.get().copied().unwrap_or_default();
+        self.cap().less(opening).less(self.spent).less(later)
     }
 
     pub(crate) fn typesetter(&self) -> Typesetter<'_> {
@@ -281,8 +289,9 @@ impl Page {
             if !std::mem::replace(&mut self.json_started, true) {
                 self.write(Stream::Out, JSON_START);
             }
-            if let Some((_comma, rows)) = bytes.split_last() {
-                self.write(Stream::Out, if self.written.returned > 0 { b"," } else { b"" });
+            if let Some((&last, rows)) = bytes.split_last() {
+                let before = self.held_back.replace(last);
+                self.write(Stream::Out, before.as_slice());
                 self.write(Stream::Out, rows);
             }
         } else {

@@ -47,6 +47,10 @@ impl Output for StandardStreams {
         Ok(())
     }
 
+    fn twin(&self) -> Box<dyn Output> {
+        Box::new(Self)
+    }
+
     /// Work checks its deadline between steps. The alarm is for the one step that never returns,
     /// such as a read from a dead mount.
     fn set_last_words(&mut self, words: Option<LastWords>) {

@@ -107,11 +107,37 @@ impl Style {
     #[inline]
     pub(crate) fn write(self, row: &Row<'_>, part: Range<usize>, out: &mut Vec<u8>) -> Changes {
         let end = if part.end < row.size() { End::Continues } else { row.end };
-        if self.json {
+        if self.json && self.unbroken && (self.mid_line || end == End::Continues) {
+            self.write_json_piece(row, part, end, out)
+        } else if self.json {
             write_json(row, part, end, out)
         } else {
             self.write_text(row, part, end, out)
         }
+    }
+
+    /// Without a cap a long line is one object, whose last string stays open from piece to piece.
+    fn write_json_piece(
+        self,
+        row: &Row<'_>,
+        part: Range<usize>,
+        end: End,
+        out: &mut Vec<u8>,
+    ) -> Changes {
+        const CLOSE: &[u8] = b"\"},";
+        let start = out.len();
+        let changes;
+        if self.mid_line {
+            changes = escape::json(split(row, part).1, out);
+            out.remove(start);
+            out.extend_from_slice(&CLOSE[1..]);
+        } else {
+            changes = write_json(row, part, End::Newline, out);
+        }
+        if end == End::Continues {
+            out.truncate(out.len() - CLOSE.len());
+        }
+        changes
     }
 
     fn write_text(self, row: &Row<'_>, part: Range<usize>, end: End, out: &mut Vec<u8>) -> Changes {

@@ -31,14 +31,11 @@ impl Uncapped {
     #[inline]
     pub fn row(&mut self, page: &mut Page, row: &Row<'_>, mut from: usize, withheld: bool) {
         let mut row = *row;
-        self.body.returned += u64::from(row.role != Role::Heading);
+        self.body.returned += u64::from(row.role != Role::Heading && row.end != End::Continues);
         loop {
             // A huge line is written in parts, so that it is never copied whole.
             let to = match row.text {
-                Some(text)
-                    if !self.style.json
-                        && row.size() - from > row.label.len() + 2 * WRITE_BLOCK =>
-                {
+                Some(text) if row.size() - from > row.label.len() + 2 * WRITE_BLOCK => {
                     row.label.len() + escape::boundary(text, from + WRITE_BLOCK)
                 }
                 _ => row.size(),

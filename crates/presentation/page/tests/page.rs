@@ -35,6 +35,10 @@ impl Output for Buffers {
         Ok(())
     }
 
+    fn twin(&self) -> Box<dyn Output> {
+        Box::new(self.clone())
+    }
+
     fn set_last_words(&mut self, _: Option<LastWords>) {}
 }
 

@@ -1,6 +1,8 @@
 //! Lines that end in CR alone, as old Mac programs and some spreadsheets save them.
 
-use std::io::{self, Read};
+use std::io::Read;
+
+use crate::filter::{Filter, Filtered};
 
 /// Whether text that starts like this ends its lines with CR. One LF at the very end is allowed,
 /// since editors add it.
@@ -11,31 +13,21 @@ pub fn ends_lines_with_cr(start: &[u8]) -> bool {
 }
 
 /// Gives LF for each CR, and for each CRLF.
-pub struct CrToLf<R> {
-    reader: R,
+pub fn cr_to_lf(reader: impl Read + Send) -> impl Read + Send {
+    Filtered::new(reader, CrToLf { after_cr: false })
+}
+
+struct CrToLf {
     after_cr: bool,
 }
 
-impl<R> CrToLf<R> {
-    pub fn new(reader: R) -> Self {
-        Self { reader, after_cr: false }
-    }
-}
-
-impl<R: Read> Read for CrToLf<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let length = self.reader.read(buffer)?;
-            let mut kept = 0;
-            for at in 0..length {
-                let byte = buffer[at];
-                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-                kept += usize::from(!(self.after_cr && byte == b'\n'));
-                self.after_cr = byte == b'\r';
+impl Filter for CrToLf {
+    fn push(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
+        for &byte in bytes {
+            if !(self.after_cr && byte == b'\n') {
+                out.push(if byte == b'\r' { b'\n' } else { byte });
             }
-            if kept > 0 || length == 0 {
-                return Ok(kept);
-            }
+            self.after_cr = byte == b'\r';
         }
     }
 }

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::time::Duration;
 
 use bounded_base::{Deadline, Error, Result, cause, escape};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{FileType, Mode, OFlags, Stat};
+
+use crate::pipe::Pipe;
 
 /// An open input, not yet decoded.
 pub enum Handle {
@@ -79,10 +79,9 @@ pub fn open(path: &Path, deadline: Deadline) -> Result<Handle> {
             Ok(Handle::File(file, start))
         }
         FileType::Fifo | FileType::Socket if stdin || kind(&stat) == FileType::Fifo => {
-            let mut pipe =
-                Pipe { file: file().map_err(failed)?, first: None, widened: false, deadline };
             // The pipe of `<(cmd)` has no name, and a command that is done has simply said nothing.
             let anonymous = stdin || name.starts_with(b"/dev/fd/") || name.starts_with(b"/proc/");
+            let mut pipe = Pipe::new(file().map_err(failed)?, !anonymous, deadline);
             if anonymous || pipe.has_writer() {
                 return Ok(Handle::Pipe(pipe));
             }
@@ -118,78 +117,6 @@ pub fn missing(path: &Path) -> Error {
     let advice =
         suggestion().map_or("check the path".into(), |near| format!("the nearest is {near}"));
     Error::about(path.as_os_str().as_bytes(), format!("No such file or directory; {advice}"))
-}
-
-/// What a pipe holds unless it is widened.
-const PIPE_SIZE: usize = 64 << 10;
-
-/// Lets a fast writer run further ahead, so that the two ends wake each other less often.
-pub fn widen(pipe: impl std::os::fd::AsFd) {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::pipe::fcntl_setpipe_size(&pipe, 16 * PIPE_SIZE);
-    let _ = pipe;
-}
-
-/// A pipe or socket, whose reads end with the deadline.
-pub struct Pipe {
-    file: File,
-    /// A byte that was read to see whether anyone writes.
-    first: Option<u8>,
-    widened: bool,
-    deadline: Deadline,
-}
-
-impl Pipe {
-    /// Whether a read would return, with data or with the end, before `limit` is over.
-    pub fn speaks_within(&self, limit: Option<Duration>) -> bool {
-        let limit = limit.and_then(|limit| Timespec::try_from(limit).ok());
-        let mut fds = [PollFd::new(&self.file, PollFlags::IN)];
-        self.first.is_some()
-            || rustix::io::retry_on_intr(|| poll(&mut fds, limit.as_ref())) != Ok(0)
-    }
-
-    fn has_writer(&mut self) -> bool {
-        // In `cmd >fifo & bread fifo` the writer may be a moment behind.
-        self.speaks_within(Some(Duration::from_millis(100)));
-        let mut byte = [0];
-        let read = self.file.read(&mut byte);
-        self.first = matches!(read, Ok(1)).then_some(byte[0]);
-        !matches!(read, Ok(0))
-    }
-}
-
-impl Read for Pipe {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let Some(slot) = buffer.first_mut()
-            && let Some(byte) = self.first.take()
-        {
-            *slot = byte;
-            let more = self.speaks_within(Some(Duration::ZERO));
-            return Ok(1 + if more { self.file.read(&mut buffer[1..]).unwrap_or(0) } else { 0 });
-        }
-        let mut wait = self.deadline.remaining().is_some();
-        loop {
-            if wait && !self.speaks_within(self.deadline.remaining()) {
-                return Err(io::ErrorKind::TimedOut.into());
-            }
-            match self.file.read(buffer) {
-                Err(error)
-                    if matches!(
-                        error.kind(),
-                        io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted
-                    ) =>
-                {
-                    wait = true
-                }
-                Ok(PIPE_SIZE) if !self.widened => {
-                    self.widened = true;
-                    widen(&self.file);
-                    return Ok(PIPE_SIZE);
-                }
-                done => return done,
-            }
-        }
-    }
 }
 
 impl Handle {

@@ -24,6 +24,12 @@ pub struct Region {
 }
 
 impl Region {
+    /// What `file` now holds from `base` on.
+    pub fn of(file: &File, base: u64) -> io::Result<Self> {
+        let len = file.metadata()?.len().saturating_sub(base);
+        Ok(Self { file: Arc::new(file.try_clone()?), base, len })
+    }
+
     pub fn shrank() -> io::Error {
         io::Error::other("the file shrank while it was read; run the command again")
     }

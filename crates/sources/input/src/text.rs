@@ -1,6 +1,6 @@
 //! Moves forward through decoded input, knowing its line and its offset.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::{ControlFlow, Range};
 
 use bounded_base::Deadline;
@@ -182,6 +182,13 @@ impl Read for Text {
         self.at.offset += length as u64;
         Ok(length)
     }
+}
+
+/// Moves the offset that `region`'s file shares with other processes to `goal`.
+pub fn leave_at(region: &Region, goal: Goal) -> io::Result<()> {
+    let mut text = Text::new(Body::Region(region.clone()), Deadline::default());
+    text.skip(goal)?;
+    (&*region.file).seek(SeekFrom::Start(region.base + text.at.offset)).map(drop)
 }
 
 /// The start of the chunk that holds `goal`, found by counting newlines on all cores.

@@ -4,13 +4,19 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use bounded_base::{Error, Result, cause};
-use bounded_input::{Decoded, Decoding, Handle, Input, Region, Text};
+use bounded_base::{Deadline, Error, Result, cause};
+use bounded_input::{
+    Decoded, Decoding, Foreign, Goal, Handle, Input, Pipe, Region, StdinKind, Text,
+};
 use bounded_page::{Command, Frame};
 use bounded_store::{Gap, Log};
 
 use crate::target::{Span, Target};
+
+/// Agent hosts leave an idle socket on stdin, which nobody will ever write to.
+const MOST_SILENCE: Duration = Duration::from_secs(20);
 
 pub(crate) struct Opened {
     pub text: Text,
@@ -28,6 +34,10 @@ pub(crate) struct Sources<'a> {
     /// Where pipes are saved. `None` where there will be no later page.
     store: Option<bounded_store::Target>,
     spools: Vec<(usize, Spool)>,
+    /// Says that a pipe keeps us waiting, given how many bytes it has sent.
+    on_stall: Option<Box<dyn FnOnce(u64) + Send + Sync>>,
+    /// stdin, where it is a file that others may go on reading.
+    shared_file: Option<(usize, Region)>,
 }
 
 #[derive(Clone)]
@@ -74,6 +84,8 @@ impl<'a> Sources<'a> {
             out_of_time: page.out_of_time(),
             store,
             spools: Vec::new(),
+            on_stall: Some(Box::new(stall_note(page))),
+            shared_file: None,
         }
     }
 
@@ -81,7 +93,14 @@ impl<'a> Sources<'a> {
         let target = &self.targets[index];
         let mut handle = bounded_input::open(&target.path, self.decoding.deadline)?;
         let piped = matches!(handle, Handle::Pipe(_)) || bounded_input::is_stdin(&target.path);
-        if let Some(store) = self.store.clone().filter(|_| piped) {
+        match &mut handle {
+            Handle::Pipe(pipe) => self.watch(pipe)?,
+            Handle::File(file, base) if piped => {
+                self.shared_file = Region::of(file, *base).ok().map(|region| (index, region));
+            }
+            _ => {}
+        }
+        if piped && let Some(store) = self.store.clone() {
             let spool = Spool(Arc::new(Mutex::new(Log::new(store))));
             self.spools.push((index, spool.clone()));
             handle = Handle::Reader(Box::new(Tee(handle.into_reader(), spool)));
@@ -94,7 +113,35 @@ impl<'a> Sources<'a> {
             return Err(self.binary(target, input, piped));
         }
         let Input { body, source, decoded, .. } = input;
+        if decoded.compression.is_some()
+            || decoded.encoding.is_some_and(|name| !name.starts_with("UTF-8"))
+        {
+            self.shared_file = None;
+        }
         Ok(Opened { text: Text::new(body, self.decoding.deadline), source, decoded, piped })
+    }
+
+    fn watch(&mut self, pipe: &mut Pipe) -> Result<()> {
+        if let Some(tell) = self.on_stall.take() {
+            pipe.on_stall(tell);
+        }
+        let unasked_socket = self.command.operands.is_empty()
+            && self.decoding.deadline.remaining().is_none()
+            && bounded_input::stdin_kind() == StdinKind::Socket;
+        if unasked_socket && !pipe.wait_until(Deadline::after(MOST_SILENCE)) {
+            return Err(Error::new("gave up on stdin, a silent socket; name a file, or - to wait"));
+        }
+        Ok(())
+    }
+
+    /// If target `index` is stdin and a file, leaves it at `goal` for the next reader, as `head` does.
+    pub fn give_back(&self, index: usize, goal: Goal) {
+        if let Some((_, file)) = self.shared_file.as_ref().filter(|(of, _)| *of == index)
+            && goal != Goal::END
+        {
+            // There is nobody to tell if this fails: our own result is whole.
+            let _ = bounded_input::leave_at(file, goal);
+        }
     }
 
     /// Opens a file once more: a target's own, or the one that it was saved in.
@@ -125,6 +172,14 @@ impl<'a> Sources<'a> {
     }
 
     fn binary(&self, target: &Target, input: Input, piped: bool) -> Error {
+        if let Some(Foreign { name, reader }) = input.foreign {
+            let path = Command::quote([&target.path]);
+            let reader = if piped { reader.into() } else { reader.replace("FILE", &path) };
+            return Error::about(
+                target.name(),
+                format!("is {name}, which bread cannot read; try: {reader} | bread"),
+            );
+        }
         let size = match input.source {
             Some(file) if file.len > 0 => format!("{} bytes", file.len),
             _ => format!("a NUL in its first {} bytes", bounded_input::BINARY_PROBE),
@@ -181,5 +236,18 @@ impl<'a> Sources<'a> {
             again.targets.iter().map(|target| target.operand.clone()).collect();
         again.command = again.command.map(|command| command.on(operands));
         again
+    }
+}
+
+/// Without a cap lines are passed on as they come, so only a pipe that has sent nothing needs a note.
+fn stall_note(page: &bounded_page::Page) -> impl FnOnce(u64) + Send + Sync + use<> {
+    let silent =
+        page.note_later("waiting for a pipe that has sent nothing; name a file to read one");
+    let slow = page.note_later("waiting for the pipe to end; --no-limit shows lines as they come");
+    let streams = page.is_unlimited();
+    move |received| match received {
+        0 => silent(),
+        _ if streams => {}
+        _ => slow(),
     }
 }

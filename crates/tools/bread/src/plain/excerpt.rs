@@ -34,7 +34,6 @@ impl<'a> LineFormat<'a> {
             newlines: start.newlines,
             mid_line: start.mid_line,
             gathered: Vec::new(),
-            longest_json_row: 64 << 20,
         }
     }
 }

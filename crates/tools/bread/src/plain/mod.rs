@@ -176,6 +176,7 @@ impl<'a> Reader<'a> {
                 self.check(index, counted);
             }
             self.end = opened.text.at();
+            self.sources.give_back(index, target.span.end());
             if bare_pipe && goal.reached(self.end) {
                 self.frame.error(Error::about(
                     target.name(),
@@ -303,6 +304,7 @@ impl<'a> Reader<'a> {
         let outcome = stream::all(&mut opened.text, goal, &mut rows, pager);
         with_bare_header(&rows, |row| pager.push(row, RowStart::default));
         self.end = opened.text.at();
+        self.sources.give_back(index, goal);
         if self.check(index, outcome) && !pager.is_full() {
             self.note_range(index, start);
         }

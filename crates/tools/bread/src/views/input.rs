@@ -23,7 +23,7 @@ impl<'a> Input<'a> {
         let wants_more = |start: &[u8]| start.len() < SAMPLE && !(eager && start.contains(&b'\n'));
         let mut reader = Peek::new(Box::new(text) as Box<dyn Read + Send>);
         if bounded_input::ends_lines_with_cr(reader.peek_while(wants_more)) {
-            reader = Peek::new(Box::new(bounded_input::CrToLf::new(reader)));
+            reader = Peek::new(Box::new(bounded_input::cr_to_lf(reader)));
             region = None;
             reader.peek_while(wants_more);
         }
