@@ -23,10 +23,11 @@ pub enum Reason {
     Special,
     Vanished,
     Worktree,
+    Compressed,
 }
 
 /// Each reason with its key in JSON and its word in a note, in the order of [`Reason`].
-const REASONS: [(Reason, &str, &str); 8] = [
+const REASONS: [(Reason, &str, &str); 9] = [
     (Reason::Ignored, "ignored", "ignored"),
     (Reason::Binary, "binary", "binary"),
     (Reason::Unreadable, "unreadable", "unreadable"),
@@ -35,6 +36,7 @@ const REASONS: [(Reason, &str, &str); 8] = [
     (Reason::Special, "special", "device, FIFO or socket"),
     (Reason::Vanished, "vanished", "vanished"),
     (Reason::Worktree, "worktrees", "worktree"),
+    (Reason::Compressed, "compressed", "compressed"),
 ];
 
 #[derive(Clone, Debug, Default)]
