@@ -11,7 +11,24 @@ from pathlib import Path
 
 MB = 1_000_000
 RARE_LINE = "2026-03-01T00:00:00.000Z FATAL [main] ledger checksum mismatch in segment zebra\n"
-WORDS = "alpha basket cedar delta ember fjord garnet harbor iris juniper kelp lumen maple nickel onyx pearl".split()
+WORDS = [
+    "alpha",
+    "basket",
+    "cedar",
+    "delta",
+    "ember",
+    "fjord",
+    "garnet",
+    "harbor",
+    "iris",
+    "juniper",
+    "kelp",
+    "lumen",
+    "maple",
+    "nickel",
+    "onyx",
+    "pearl",
+]
 # Each is a level and a message, in which the letters in braces vary. Earlier ones are commoner.
 MESSAGES = [
     ("INFO", "GET /api/v2/orders/{n} 200 {m}ms from {ip}"),
@@ -113,18 +130,6 @@ def make_ignoring(path: str) -> None:
             (package / name).write_text(f"fn {WORDS[number % 16]}_{number}() {{}}\n")
 
 
-def make_build(path: str) -> None:
-    """A C project whose `make -k` prints 600 warnings, with one error in the middle."""
-    Path(path).mkdir()
-    for number in range(60):
-        body = "".join(f"int f{number}_{n}(void) {{ int unused_{n}; return {n}; }}\n" for n in range(10))
-        fault = "struct box { int size; };\nint width(struct box *b) { return b->length; }\n" if number == 31 else ""
-        Path(path, f"unit{number:02}.c").write_text(body + fault)
-    Path(path, "Makefile").write_text(
-        "all: $(patsubst %.c,%.o,$(sort $(wildcard *.c)))\n%.o: %.c\n\t$(CC) -Wall -fsyntax-only $<\n"
-    )
-
-
 def fetch_linux(path: str) -> None:
     archive = Path("/usr/src/linux-source-6.1.tar.xz")
     if not archive.exists():
@@ -134,6 +139,8 @@ def fetch_linux(path: str) -> None:
     sh(f"mkdir {path} && tar xf {archive} -C {path} --strip-components=1 && cd {path} && git init -q")
     rules = Path(path, ".gitignore")
     rules.write_text("".join(rules.read_text().splitlines(keepends=True)[:-2]))
+    commit = "git -c gc.auto=0 -c user.name=bench -c user.email=bench@example.org commit -qm tree"
+    sh(f"cd {path} && git -c core.looseCompression=0 add -A && {commit}")
 
 
 def fetch_json(path: str) -> None:
@@ -178,7 +185,6 @@ INPUTS: dict[str, Callable[[str], None]] = {
     ),
     "flat": make_flat,
     "ignoring": make_ignoring,
-    "build": make_build,
 }
 
 

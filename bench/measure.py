@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import statistics
 import subprocess
 import time
@@ -41,20 +42,30 @@ def argv(line: str) -> list[str]:
 
 
 def output(line: str, errors: int = subprocess.DEVNULL) -> bytes:
-    return subprocess.run(argv(line), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors).stdout
+    return subprocess.run(
+        argv(line), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors, check=False
+    ).stdout
 
 
 def seconds(line: str) -> float:
-    """The wall time of one run, with its output thrown away, which favours whoever prints more."""
+    """The wall time of one run. Its output goes to a pipe that is read, as an agent's host reads it."""
     words = argv(line)
     # Neither side is charged for deleting the log of an earlier run.
     for log in [*Path(os.environ["BOUNDED_STATE_DIR"]).glob("*"), Path("tee.log")]:
         log.unlink(missing_ok=True)
-    null = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in range(3)]
-    environment = dict(os.environ)
-    start = time.perf_counter()
-    os.waitpid(os.posix_spawn(words[0], words, environment, file_actions=null, setsigdef=[13]), 0)
-    return time.perf_counter() - start
+    reader, writer = os.pipe()
+    environment, block = dict(os.environb), [bytearray(1 << 18)]
+    with open(os.devnull) as nothing:
+        streams = [(os.POSIX_SPAWN_DUP2, source, fd) for fd, source in enumerate([nothing.fileno(), writer, writer])]
+        start = time.perf_counter()
+        child = os.posix_spawn(words[0], words, environment, file_actions=streams, setsigdef=[signal.SIGPIPE])
+        os.close(writer)
+        while os.readv(reader, block):
+            pass
+        os.waitpid(child, 0)
+        took = time.perf_counter() - start
+    os.close(reader)
+    return took
 
 
 def peak_megabytes(line: str) -> float:
@@ -72,7 +83,7 @@ def compare(job: Job) -> tuple[float, float]:
         end = time.monotonic() + SECONDS_A_JOB
         while len(times) < job.rounds or (len(times) < MOST_ROUNDS and time.monotonic() < end):
             times.append((seconds(job.ours), seconds(job.peer)))
-    ours, peer = zip(*times)
+    ours, peer = zip(*times, strict=True)
     return statistics.median(ours), statistics.median(peer)
 
 

@@ -13,11 +13,10 @@ from pathlib import Path
 
 import inputs
 import jobs
-import payload
 from measure import Job, WrongAnswer, compare, output, peak_megabytes, seconds
 
 TOP = Path(__file__).resolve().parent.parent
-TABLES = ("main", "wide", "scale", "payload")
+TABLES = ("main", "wide", "scale")
 
 
 def table(*header: str) -> None:
@@ -48,12 +47,6 @@ def scale(only: str) -> None:
         lines = [command.replace("FILE", path) for path in (small, large)]
         times = [min(seconds(line) for _ in range(5)) for line in lines]
         row(f"`{command}`", large, f"×{times[1] / times[0]:.1f}", *(f"{peak_megabytes(line):.0f}" for line in lines))
-
-
-def payloads(only: str) -> None:
-    table("task", "naive: calls, bytes", "careful pipeline", "bounded-tools")
-    for task in (task for task in payload.TASKS if only in task.name):
-        row(task.name, *(payload.cost(task, calls) for calls in (task.naive, task.careful, task.ours)))
 
 
 def main() -> int:
@@ -90,7 +83,6 @@ def main() -> int:
         "main": lambda only: speed(jobs.main(), only),
         "wide": lambda only: speed(jobs.wide(), only),
         "scale": scale,
-        "payload": payloads,
     }
     try:
         for name in args.tables or TABLES:

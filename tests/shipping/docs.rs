@@ -22,7 +22,7 @@ struct Step<'a> {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let files = [checkout().to_owned(), checkout().join("docs")]
+    let files = [checkout().to_owned(), checkout().join("docs"), checkout().join("docs/internals")]
         .into_iter()
         .flat_map(|folder| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
     files.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect()
