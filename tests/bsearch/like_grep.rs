@@ -180,8 +180,6 @@ fn habits_work_without_a_dialect_or_a_second_thought() {
     ] {
         assert_eq!(sandbox.sh(&format!("bsearch {line}")).exits(0).all(), expected, "{line}");
     }
-    sandbox.sh(r"bsearch -E '(e)\1' f").exits(2).says("back-references");
-    sandbox.sh("bsearch -P '(?<=a)b' f").exits(2).says("look-around");
     sandbox.sh("bsearch 'r(e)sume' f").exits(1).says("-E reads");
     sandbox.sh(r"bsearch -E 'end\|resume' f").exits(1).says("without -E");
 }

@@ -265,6 +265,7 @@ impl Selection {
             word: self.word_regexp,
             whole_line: self.line_regexp,
             longest: self.mode() == Mode::Parts,
+            ..Options::default()
         }
     }
 

@@ -1,11 +1,9 @@
 //! Searches one block of whole lines.
 
-use std::io;
 use std::ops::Range;
 
 use bounded_outline::Language;
 use bounded_pattern::Pattern;
-use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkMatch};
 
 use crate::args::Context;
 use crate::long_line::Bytes;
@@ -64,19 +62,12 @@ pub(crate) struct Hits {
 pub(crate) struct Scanner {
     /// A copy of its own, so that threads do not share the regex engine's caches.
     pattern: Pattern,
-    searcher: Searcher,
+    invert: bool,
 }
 
 impl Scanner {
     pub fn new(pattern: &Pattern, invert: bool) -> Self {
-        // Input is classified and decoded once, by the one decoder, before it gets here.
-        let searcher = SearcherBuilder::new()
-            .invert_match(invert)
-            .line_number(false)
-            .bom_sniffing(false)
-            .binary_detection(BinaryDetection::none())
-            .build();
-        Self { pattern: pattern.clone(), searcher }
+        Self { pattern: pattern.clone(), invert }
     }
 
     pub fn scan(&mut self, block: &[u8], wanted: Wanted<'_>) -> Hits {
@@ -107,18 +98,22 @@ impl Scanner {
             counted: (0, 0),
             last_start: 0,
         };
-        let only_counts = wanted.rows == 0
-            && wanted.most == u64::MAX
-            && !wanted.parts
-            && wanted.definitions.is_none()
-            && !self.searcher.invert_match();
-        if let Some((count, last)) = only_counts.then(|| self.pattern.count_lines(block)).flatten()
-        {
-            (collector.hits.selected, collector.hits.rows, collector.last_start) =
-                (count, count, last);
-        } else if wanted.most > 0 {
-            // Searching a slice fails only if the sink does, and this one does not.
-            let _ = self.searcher.search_slice(&self.pattern, block, &mut collector);
+        let mut lines = self.pattern.lines(block, bounded_base::Deadline::default());
+        let mut from = 0;
+        while from < block.len() && collector.hits.selected < wanted.most {
+            let found = lines.next_line().ok().flatten();
+            let start_of = |at| memchr::memrchr(b'\n', &block[..at]).map_or(0, |at| at + 1);
+            let start = found.map_or(block.len(), |line| start_of(line.inside));
+            while self.invert && from < start && collector.hits.selected < wanted.most {
+                let end = memchr::memchr(b'\n', &block[from..]).map_or(block.len(), |at| from + at);
+                collector.matched(from..end);
+                from = end + 1;
+            }
+            let Some(found) = found else { break };
+            if !self.invert {
+                collector.matched(start..found.end);
+            }
+            from = found.end + 1;
         }
         collector.keep_context(block.len(), if edges { wanted.context.before } else { 0 });
         if wanted.among_others {
@@ -206,17 +201,9 @@ impl Collector<'_> {
     }
 }
 
-impl Sink for Collector<'_> {
-    type Error = io::Error;
-
-    #[inline]
-    fn matched(&mut self, _: &Searcher, found: &SinkMatch<'_>) -> io::Result<bool> {
-        // An inverted search may call again after it was told to stop.
-        if self.hits.selected >= self.wanted.most {
-            return Ok(false);
-        }
-        let start = found.absolute_byte_offset() as usize;
-        let line = start..start + found.bytes().len() - usize::from(found.bytes().ends_with(b"\n"));
+impl Collector<'_> {
+    fn matched(&mut self, line: Range<usize>) {
+        let start = line.start;
         let rows = if self.wanted.parts {
             self.pattern.matches(&self.block[line.clone()]).count() as u64
         } else {
@@ -236,6 +223,5 @@ impl Sink for Collector<'_> {
         {
             self.consider_definition(line, strength);
         }
-        Ok(self.hits.selected < self.wanted.most)
     }
 }

@@ -4,11 +4,12 @@
 //! escaped forms as operators, and the extended one the reverse. So we look for one of them in a
 //! place where it makes sense only as an operator. Code that was pasted has none, and is basic.
 
-use crate::Dialect;
-use crate::tokens::Token::{self, Atom, Bare, Escaped};
+use super::tokens::Token::{self, Atom, Bare, Escaped};
+use crate::options::Dialect;
 
-pub(crate) fn dialect(tokens: &[Token]) -> Dialect {
-    let paired = paired(tokens, Bare);
+/// `wants_group` says that the caller asks for the text of a group, so `id=(.*)` holds one.
+pub(crate) fn dialect(tokens: &[Token], wants_group: bool) -> Dialect {
+    let (paired, escaped_pairs) = (paired(tokens, Bare), paired(tokens, Escaped));
     let any = |sign: &dyn Fn(usize) -> bool| (0..tokens.len()).any(sign);
     let alternatives = |kind| {
         let mut bars = (0..tokens.len()).filter(|&at| tokens[at] == kind).peekable();
@@ -16,9 +17,16 @@ pub(crate) fn dialect(tokens: &[Token]) -> Dialect {
     };
     if alternatives(Bare('|')) && !any(&|at| spaced_bar(tokens, at)) {
         Dialect::Extended
-    } else if alternatives(Escaped('|')) || any(&|at| basic_repeat(tokens, at)) {
+    } else if alternatives(Escaped('|'))
+        || any(&|at| basic_repeat(tokens, at))
+        || (wants_group
+            && !paired.iter().any(Option::is_some)
+            && any(&|at| groups_a_class(tokens, at, &escaped_pairs)))
+    {
         Dialect::Basic
-    } else if any(&|at| extended_sign(tokens, at, &paired)) {
+    } else if any(&|at| extended_sign(tokens, at, &paired))
+        || (wants_group && any(&|at| groups_a_class(tokens, at, &paired)))
+    {
         Dialect::Extended
     } else {
         Dialect::Basic
@@ -106,13 +114,14 @@ fn extended_sign(tokens: &[Token], at: usize, paired: &[Option<usize>]) -> bool 
     let after_letter = matches!(left, Some(Bare(letter)) if letter.is_alphabetic());
     match tokens[at] {
         Escaped('(' | ')' | '|' | '+' | '?' | '{' | '}') => true,
+        Escaped('1'..='9') => tokens[..at].contains(&Bare(')')),
         Bare('+') if right.first() == Some(&Bare('+')) => false,
         Bare('+') => after_class(tokens, at) || after_group || (after_letter && ends_word(right)),
         Bare('?') if left == Some(&Bare('(')) => {
             paired[at - 1].is_some()
                 && matches!(
                     right.first(),
-                    Some(Bare(':' | '=' | '!' | '<' | '-' | 'a'..='z' | 'P'))
+                    Some(Bare(':' | '=' | '!' | '<' | '>' | '-' | 'a'..='z' | 'P'))
                 )
         }
         Bare('?') if after_group => !matches!(right.first(), Some(Bare(';'))),
@@ -131,6 +140,15 @@ fn extended_sign(tokens: &[Token], at: usize, paired: &[Option<usize>]) -> bool 
     }
 }
 
+fn groups_a_class(tokens: &[Token], at: usize, paired: &[Option<usize>]) -> bool {
+    let is_call = matches!(before(tokens, at), Some(Bare(c)) if c.is_alphanumeric() || *c == '_');
+    !is_call && paired[at].is_some_and(|close| (at + 2..=close).any(|at| after_class(tokens, at)))
+}
+
+pub(crate) fn has_back_reference(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| matches!(token, Escaped('1'..='9')))
+}
+
 fn ends_word(rest: &[Token]) -> bool {
     matches!(rest, [] | [Bare('$') | Escaped('b' | 's'), ..])
 }
@@ -139,12 +157,14 @@ fn ends_word(rest: &[Token]) -> bool {
 /// partner, and those of a call such as `f()` or `f(x)`, which as a group would do nothing.
 pub(crate) fn plain_parentheses(tokens: &[Token]) -> Vec<bool> {
     let paired = paired(tokens, Bare);
+    let groups_matter = has_back_reference(tokens);
     let is_call = |open: usize, close: usize| {
         let named =
             matches!(before(tokens, open), Some(Bare(c)) if c.is_alphanumeric() || *c == '_');
         let repeated = matches!(tokens.get(close + 1), Some(Bare('*' | '+' | '?' | '{')));
         let plain = |token: &Token| matches!(token, Bare(c) if !"|*+?{(".contains(*c));
-        open + 1 == close || (named && !repeated && tokens[open + 1..close].iter().all(plain))
+        let does_nothing = !groups_matter && !repeated && tokens[open + 1..close].iter().all(plain);
+        open + 1 == close || (named && does_nothing)
     };
     let plain = |at: usize| paired[at].is_none_or(|other| is_call(at.min(other), at.max(other)));
     (0..tokens.len()).map(|at| matches!(tokens[at], Bare('(' | ')')) && plain(at)).collect()

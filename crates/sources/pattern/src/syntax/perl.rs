@@ -1,9 +1,10 @@
-//! `-P`. The engine's syntax is nearly Perl's, so only the differences are spelled again.
+//! `-P` for the linear engine. Its syntax is nearly Perl's, so only the differences are spelled again.
 
-use crate::tokens::{characters, raw_byte};
-use crate::translate::{ANY_BYTE, LINE_END, LOOK_AROUND, literal};
+use super::spelling::{ANY_BYTE, LINE_END, NEWLINE, literal, raw_byte};
+use super::tokens::{characters, octal_escape};
 
-pub(crate) fn spell(pattern: &[u8]) -> Result<String, &'static str> {
+/// `None` where the linear engine would take the pattern for something else.
+pub(super) fn spell(pattern: &[u8], multiline: bool) -> Option<String> {
     let all: Vec<_> = characters(pattern).collect();
     let text: Vec<char> =
         all.iter().map(|each| each.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
@@ -16,13 +17,17 @@ pub(crate) fn spell(pattern: &[u8]) -> Result<String, &'static str> {
         let through = |close: char| rest.iter().position(|&c| c == close).map_or(1, |end| end + 1);
         let as_it_is = |length: usize| (rest[..length].iter().collect(), length);
         let (spelled, length): (String, _) = match rest {
-            _ if let Err(byte) = all[at] => (raw_byte(byte), 1),
+            _ if all[at].is_err() => (raw_byte(all[at].err()?), 1),
             ['\\', letter @ ('Q' | 'E'), ..] if quoted == (*letter == 'E') => {
                 quoted = !quoted;
                 (String::new(), 2)
             }
             _ if quoted => (literal(rest[0]), 1),
-            ['\\', 'K', ..] => return Err(LOOK_AROUND),
+            ['\\', 'v', ..] => return None,
+            ['\\', 'A' | 'z', ..] if multiline => as_it_is(2),
+            ['\\', 'Z', ..] if multiline => return None,
+            ['\\', 'n', ..] if class.is_none() => (NEWLINE.into(), 2),
+            ['\\', '0', ..] => octal_escape(rest),
             ['\\', 'p' | 'P' | 'x', '{', ..] => as_it_is(through('}')),
             ['\\', letter, ..] => escape(*letter).map_or(as_it_is(2), |own| (own.into(), 2)),
             ['[', ':', ..] if class.is_some() => as_it_is(through(']')),
@@ -32,7 +37,10 @@ pub(crate) fn spell(pattern: &[u8]) -> Result<String, &'static str> {
             }
             // To the engine these nest classes and combine them.
             ['[' | ']' | '&' | '~', ..] if class.is_some() => (literal(rest[0]), 1),
+            ['-', '-', ..] if class.is_some() => return None,
             _ if class.is_some() => as_it_is(1),
+            // A possessive repeat, and recursion.
+            ['*' | '+' | '?' | '}', '+', ..] | ['(', '?', 'R', ..] => return None,
             ['[', after @ ..] => {
                 let length = 1 + usize::from(after.first() == Some(&'^'));
                 class = Some(at + length);
@@ -46,7 +54,7 @@ pub(crate) fn spell(pattern: &[u8]) -> Result<String, &'static str> {
         out += &spelled;
         at += length;
     }
-    Ok(out)
+    Some(out)
 }
 
 /// Escapes that the engine lacks or reads otherwise. A line is all that a pattern sees.
@@ -58,6 +66,7 @@ fn escape(letter: char) -> Option<&'static str> {
         'H' => r"[^\t\p{Zs}]",
         'e' => r"\x1b",
         'd' => "[0-9]",
+        'D' => "[^0-9]",
         '<' => "<",
         '>' => ">",
         _ => return None,
