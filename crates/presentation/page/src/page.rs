@@ -159,17 +159,24 @@ impl Page {
             (self.settings.cap.is_some() && !reads_stdin).then_some(Self::DEFAULT_TIMEOUT);
         let Some(limit) = self.settings.timeout.or(default) else { return Deadline::default() };
         if self.settings.cap.is_some() {
-            let frame = Frame { uncounted: true, ..self.failure(self.out_of_time()) };
-            let mut layout = self.typesetter().fit(&frame, &Body::default(), self.room());
-            let (stream, words) = layout.after.pop().unwrap_or((Stream::Err, Vec::new()));
-            let start = if self.style.json { JSON_START } else { b"" };
-            self.output.set_last_words(Some(LastWords {
-                limit,
-                stream,
-                bytes: [start, &words].concat(),
-            }));
+            let (stream, bytes) = self.spell_failure(self.out_of_time());
+            self.output.set_last_words(Some(LastWords { limit, stream, bytes }));
         }
         Deadline::after(limit)
+    }
+
+    /// A function that reports `error`, for a thread that must end the process without the page.
+    pub fn fail_later(&self, error: Error) -> impl Fn() + Send + Sync + use<> {
+        let ((stream, bytes), output) = (self.spell_failure(error), self.output.twin());
+        move || drop(output.twin().write(stream, &bytes))
+    }
+
+    fn spell_failure(&self, error: Error) -> (Stream, Vec<u8>) {
+        let frame = Frame { uncounted: true, ..self.failure(error) };
+        let mut layout = self.typesetter().fit(&frame, &Body::default(), self.room());
+        let (stream, words) = layout.after.pop().unwrap_or((Stream::Err, Vec::new()));
+        let start = if self.style.json { JSON_START } else { b"" };
+        (stream, [start, &words].concat())
     }
 
     pub fn out_of_time(&self) -> Error {

@@ -64,6 +64,19 @@ impl Store {
         self.folder.join(format!("{id}.{kind}"))
     }
 
+    /// Where the log with this id is, unless it has been pruned.
+    pub fn log_path(&self, id: &str) -> Option<PathBuf> {
+        Self::is_id(id).then(|| self.path(id, LOG)).filter(|path| path.exists())
+    }
+
+    /// A file for what does not fit in memory. It has no name, so it goes when it is closed.
+    pub fn unnamed_file(&self) -> io::Result<File> {
+        let id = Self::new_id();
+        let file = self.create(&id, LOG)?;
+        fs::remove_file(self.path(&id, LOG))?;
+        Ok(file)
+    }
+
     /// Makes a file of an entry, and keeps the entry live for as long as the file is open.
     pub(crate) fn create(&self, id: &str, kind: &str) -> io::Result<File> {
         let mut options = File::options();
