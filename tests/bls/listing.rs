@@ -20,11 +20,12 @@ fn each_flag_selects_and_orders_as_documented() {
         ("--flat", "b.txt\nlink\nsrc/deep/x.rs\nsrc/main.rs\n"),
         ("--flat -L --glob x.rs", "link/deep/x.rs\nsrc/deep/x.rs\n"),
         ("--glob '*.rs' --glob '!link'", "src/:\nmain.rs\nsrc/deep/:\nx.rs\n"),
-        ("--type d", "empty/\nsrc/\nsrc/deep/\n"),
+        ("--type d", "empty/\nsrc/\nsrc/deep/\n[note: not walked: 1 linked (link; add -L)]\n"),
         ("--depth 1", "b.txt\nempty/\nlink@\nsrc/\n"),
         ("-d src b.txt", "src/\nb.txt\n"),
-        ("-S --type f", "b.txt\nsrc/deep/x.rs\nsrc/main.rs\n"),
-        ("-t --flat --type f", "src/deep/x.rs\nsrc/main.rs\nb.txt\n"),
+        ("--type l --type d", "link@\nempty/:\nsrc/:\nsrc/deep/:\n"),
+        ("-S --type f --glob '!link'", "b.txt\nsrc/deep/x.rs\nsrc/main.rs\n"),
+        ("-t --flat --type f --glob '!link'", "src/deep/x.rs\nsrc/main.rs\nb.txt\n"),
     ] {
         assert_eq!(sandbox.sh(&format!("bls {flags}")).exits(0).all(), expected, "{flags}");
     }
@@ -52,6 +53,17 @@ fn an_ignored_entry_is_marked_and_not_entered() {
     assert_eq!(sandbox.sh("bls src").says("--no-ignore").out, "src:\ndeep/ (ignored)\nmain.rs\n");
     assert_eq!(sandbox.sh("bls src --flat").says("src/deep/").out, "src/main.rs\n");
     sandbox.sh("bls src --no-ignore").says("x.rs");
+}
+
+#[test]
+fn an_empty_list_of_files_says_that_there_are_folders() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a/x", "").write("b/y", "");
+    for flags in ["--flat", "--type f"] {
+        let ran = sandbox.sh(&format!("bls {flags} --depth 1"));
+        assert_eq!(ran.exits(0).says("only folders at this depth; --type d lists them").out, "");
+    }
+    assert_eq!(sandbox.sh("bls --flat --depth 2").all(), "a/x\nb/y\n");
 }
 
 #[test]

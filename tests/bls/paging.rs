@@ -5,21 +5,29 @@ use serde_json::Value;
 use crate::bsearch::Dice;
 use crate::support::{Ran, Sandbox};
 
-const FLAGS: [&str; 14] = [
-    "",
+const FLAGS: [&str; 22] = [
     "",
     "--flat",
     "--flat -0",
+    "--flat -L",
+    "--flat --depth 2",
     "--glob '*.c'",
+    "--glob 'a/'",
     "-l",
     "-t",
     "-S",
     "-lS --type f",
     "--flat -0S",
+    "--flat -t",
     "--type d",
+    "--type d --flat",
+    "--type f,l",
     "--depth 2",
     "-L",
     "--glob '!a' --no-ignore",
+    "-not -name '*.c' -mindepth 2",
+    "-name é -prune -o -type f -print0",
+    "-S -name '*.c' -o -type d",
 ];
 const ROOTS: [&str; 4] = ["", ".", "a \"it's\" top a/", "-- -d é"];
 
@@ -39,7 +47,8 @@ fn queries(dice: &mut Dice, count: usize) -> Vec<(String, usize, usize)> {
     let mut query = |at: usize| {
         let words = format!("{} {}", FLAGS[at % FLAGS.len()], dice.pick(&ROOTS));
         let spread = dice.pick(&[1, 400, 2500]);
-        (words, 512 + dice.below(spread), dice.pick(&[14, 500]))
+        let lines = 14 + dice.below(40);
+        (words, 640 + dice.below(spread), dice.pick(&[lines, 500]))
     };
     (0..count).map(&mut query).collect()
 }
@@ -48,10 +57,11 @@ fn queries(dice: &mut Dice, count: usize) -> Vec<(String, usize, usize)> {
 fn text_pages_join_to_the_whole_listing() {
     let mut dice = Dice(8);
     let sandbox = tree(&mut dice);
-    for (query, bytes, lines) in queries(&mut dice, 42) {
+    for (query, bytes, lines) in queries(&mut dice, 2 * FLAGS.len()) {
         let line = format!("bls --max-bytes {bytes} --max-lines {lines} {query}");
         let pages = sandbox.pages(&line);
         let is_map = pages[0].within(bytes, lines).out.contains("[truncated: a map");
+        assert!(!(is_map && query.contains("--flat")), "{line}");
         let listed = pages.iter().skip(is_map.into());
         let joined: String = listed.map(|page| page.within(bytes, lines).data()).collect();
         let whole = sandbox.sh(&format!("bls --no-limit {query}")).out;
@@ -78,15 +88,27 @@ fn json_pages_join_to_the_whole_listing() {
     let mut dice = Dice(9);
     let sandbox = tree(&mut dice);
     let rows = |page: &Ran| page.json()["rows"].as_array().unwrap().clone();
-    for (query, bytes, lines) in queries(&mut dice, 14) {
-        // A row that does not fit beside the command would come in pieces.
-        let bytes = bytes + 200;
+    for (query, bytes, lines) in queries(&mut dice, 2 * FLAGS.len()) {
+        // The cap must hold one row beside the command.
+        let bytes = bytes + 400;
         let line = format!("bls --json --max-bytes {bytes} --max-lines {lines} {query}");
         let pages = sandbox.json_pages(&line);
-        let is_map = pages[0].json()["next_cursor"].as_str().is_some_and(|c| c.starts_with("0.0."));
-        let listed = pages.iter().skip(is_map.into());
-        let joined: Vec<Value> = listed.flat_map(|page| rows(page.within(bytes, lines))).collect();
-        assert_eq!(joined, rows(&sandbox.sh(&format!("bls --json --no-limit {query}"))), "{line}");
+        let whole = sandbox.sh(&format!("bls --json --no-limit {query}"));
+        // A map is followed by the listing from its first row.
+        let returned = |pages: &[Ran]| pages.iter().map(|page| rows(page).len()).sum::<usize>();
+        let is_map = returned(&pages[1..]) == rows(&whole).len() && pages.len() > 1;
+        let pages_only = ["--flat", "-print0", "-t ", "S "].iter().any(|flag| query.contains(flag));
+        assert!(!(is_map && pages_only), "{line}");
+        let joined: Vec<Value> = pages.iter().skip(is_map.into()).flat_map(rows).collect();
+        assert_eq!(joined, rows(&whole), "{line}");
+        for (number, page) in (1..).zip(&pages) {
+            let json = page.within(bytes, lines).json();
+            assert_eq!(
+                (&json["total"], &json["total_exact"]),
+                (&joined.len().into(), &true.into())
+            );
+            assert_eq!(json["complete"], number == pages.len(), "{line}");
+        }
     }
 }
 
@@ -119,16 +141,17 @@ fn deleting_what_was_shown_skips_nothing_and_deleting_more_is_refused() {
 #[test]
 fn a_listing_that_runs_out_of_time_loses_nothing() {
     let sandbox = Sandbox::new();
-    sandbox.sh("mkdir -p d{1..20}/e{1..20}; touch d{1..20}/e{1..20}/f; seq 9 >d9/e9/f").exits(0);
-    let first = sandbox.sh("bls --flat --max-bytes 1000 --timeout 1ms");
-    let later = sandbox.pages(&(first.next_command().unwrap() + " --timeout 60s"));
+    sandbox.sh("mkdir -p d{1..60}/e{1..60}; touch d{1..60}/e1/f; seq 9 >d9/e9/f").exits(0);
+    // One thread cannot list 3,660 folders in a millisecond.
+    let first = sandbox.sh("BOUNDED_THREADS=1 bls --flat --timeout 1ms");
+    let next = first.exits(2).says("out of time").next_command().unwrap();
+    let later = sandbox.pages(&(next + " --timeout 60s"));
     let joined = first.data() + &later.iter().map(Ran::data).collect::<String>();
     assert_eq!(joined, sandbox.sh("bls --flat --no-limit").out);
 
     // The largest file comes last in the walk, so a part of it cannot give the first page.
-    let mut page = sandbox.sh("bls -S --flat --max-bytes 600 --timeout 1ms");
-    if page.code == 2 {
-        page = sandbox.sh(&page.says("out of time").next_command().unwrap());
-    }
-    assert_eq!(page.out.lines().next(), Some("d9/e9/f"));
+    let first = sandbox.sh("BOUNDED_THREADS=1 bls -S --flat --timeout 1ms");
+    assert!(!first.exits(2).says("out of time").out.contains("d9/e9/f"));
+    let again = sandbox.sh(&first.next_command().unwrap());
+    assert_eq!(again.exits(0).out.lines().next(), Some("d9/e9/f"));
 }

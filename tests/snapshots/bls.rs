@@ -16,6 +16,7 @@ pinned!("bls", tree(), {
     flat: "bls % --flat",
     glob: "bls % --glob '*.rs'",
     by_size: "bls % -S --glob '*.rs'",
+    find: "bls % -name '*1.rs' -o -type d -name 'd*'",
     depth: "bls % --depth 1",
     missing_folder: "bls % doc",
 });

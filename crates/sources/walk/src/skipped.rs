@@ -99,7 +99,8 @@ impl Skipped {
                 }
                 Scope::VersionControl => continue,
             }
-            self.selected_file |= entry.selected && entry.kind != FileKind::Folder;
+            self.selected_file |=
+                entry.kind != FileKind::Folder && matches!(entry.scope, Scope::In);
             if listing.depth == 0 {
                 candidates += u64::from(listing.name(entry) != b".gitignore");
             }
@@ -113,6 +114,11 @@ impl Skipped {
         if let Some((rule, _)) = here.into_iter().find(sweeps) {
             self.sweeping.get_or_insert(rule);
         }
+    }
+
+    /// Whether anything but folders was in scope.
+    pub fn met_file(&self) -> bool {
+        self.selected_file
     }
 
     /// For globs that selected no file: the likely reason, if they did select a folder.

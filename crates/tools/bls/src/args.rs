@@ -1,5 +1,6 @@
 //! bls's command line, and which entries it asks for.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use bounded_cli::{Common, Paging};
@@ -13,6 +14,7 @@ Examples:
   bls                         what is here, and where the weight is
   bls src --depth 1 -l
   bls --glob '*_test.go'
+  bls src -name '*.rs' -not -path '*/gen/*' -maxdepth 3
   bls -t --type f             the newest files first; -S for the largest
   bls --flat -0 --no-limit | xargs -0 wc -l";
 
@@ -49,11 +51,15 @@ pub(crate) struct Selection {
     /// Only paths that match GLOB; !GLOB excludes
     #[arg(long, value_name = "GLOB")]
     pub glob: Vec<String>,
-    /// Only files (f) or folders (d)
-    #[arg(long = "type", value_name = "TYPE")]
-    only: Option<Only>,
+    /// Only files (f), folders (d) or links (l)
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
+    only: Vec<Only>,
+    /// A test of find's, as in name=GLOB. Their own spellings work too: -name -iname -path -type
+    /// -maxdepth -mindepth -size -mtime -mmin -newer -empty -prune -not ! -o ( )
+    #[arg(long, value_name = "TEST")]
+    pub find: Vec<OsString>,
     /// Only N levels; 1 is a folder's own entries
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", alias = "max-depth")]
     pub depth: Option<usize>,
     /// Show mode, size and time
     #[arg(short = 'l', conflicts_with = "flat")]
@@ -81,6 +87,8 @@ enum Only {
     F,
     #[value(aliases = ["dir", "directory"])]
     D,
+    #[value(aliases = ["link", "symlink"])]
+    L,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,19 +108,27 @@ impl Selection {
 
     /// Whether each row has its whole path, rather than a name under its folder's heading.
     pub fn whole_paths(&self) -> bool {
-        self.flat || self.sort().is_some() || self.only == Some(Only::D) || self.roots_only()
+        self.flat || self.sort().is_some() || self.folders_only() || self.roots_only()
     }
 
     pub fn folders_only(&self) -> bool {
-        self.only == Some(Only::D)
+        self.only == [Only::D]
     }
 
     pub fn wants(&self, kind: FileKind) -> bool {
-        match self.only {
-            Some(Only::F) => kind == FileKind::File,
-            Some(Only::D) => kind == FileKind::Folder,
-            None => !self.flat || matches!(kind, FileKind::File | FileKind::Link),
-        }
+        let only = match kind {
+            FileKind::File => Only::F,
+            FileKind::Folder => Only::D,
+            FileKind::Link => Only::L,
+            FileKind::Special => return self.only.is_empty() && !self.files_only(),
+        };
+        self.only.contains(&only)
+            || (self.only.is_empty() && (only != Only::D || !self.files_only()))
+    }
+
+    /// Programs are given files and links, unless find's tests choose the entries.
+    pub fn files_only(&self) -> bool {
+        self.flat && self.find.is_empty()
     }
 
     /// Whether an entry that is not entered gets a row.

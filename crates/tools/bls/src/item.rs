@@ -58,15 +58,9 @@ impl Speller {
         Self { style, long, flat, null, whole_paths: selection.whole_paths(), label: Vec::new() }
     }
 
-    /// Gives `take` the row of `item`, with a `remark` after its text and `more` JSON keys.
-    pub fn with_row<T>(
-        &mut self,
-        item: &Item<'_>,
-        remark: &str,
-        more: &[(&'static str, Field<'_>)],
-        take: impl FnOnce(Row<'_>) -> T,
-    ) -> T {
-        let detail = item.detail.filter(|_| self.long);
+    /// Gives `take` the row of `item`.
+    pub fn with_row<T>(&mut self, item: &Item<'_>, take: impl FnOnce(Row<'_>) -> T) -> T {
+        let detail = if self.long { item.detail } else { None };
         let label = &mut self.label;
         label.clear();
         if let Some(detail) = detail {
@@ -97,21 +91,10 @@ impl Speller {
             _ => {}
         }
         label.extend_from_slice(if item.ignored { b" (ignored)" } else { b"" });
-        label.extend_from_slice(remark.as_bytes());
 
         let mut fields = Vec::new();
         if self.style.json {
-            let kind = match item.kind {
-                FileKind::File => "file",
-                FileKind::Folder => "dir",
-                FileKind::Link => "link",
-                FileKind::Special => "other",
-            };
-            fields = vec![
-                ("path", Field::Text(item.path().into())),
-                ("type", kind.as_bytes().into()),
-                ("ignored", Field::flag(item.ignored)),
-            ];
+            fields = identity(item);
             if let Some(detail) = item.detail {
                 fields.extend([
                     ("size", detail.size.into()),
@@ -120,7 +103,6 @@ impl Speller {
                     ("target", detail.target.as_deref().into()),
                 ]);
             }
-            fields.extend_from_slice(more);
         }
         let end = if self.null { End::Nul } else { End::Newline };
         take(Row {
@@ -131,6 +113,21 @@ impl Speller {
             ..Row::default()
         })
     }
+}
+
+/// The JSON keys that every row has.
+pub(crate) fn identity(item: &Item<'_>) -> Vec<(&'static str, Field<'static>)> {
+    let kind = match item.kind {
+        FileKind::File => "file",
+        FileKind::Folder => "dir",
+        FileKind::Link => "link",
+        FileKind::Special => "other",
+    };
+    vec![
+        ("path", Field::Text(item.path().into())),
+        ("type", kind.as_bytes().into()),
+        ("ignored", Field::flag(item.ignored)),
+    ]
 }
 
 fn timestamp(detail: &Detail) -> Timestamp {

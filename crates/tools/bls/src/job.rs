@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use bounded_base::{Error, cause};
 use bounded_parallel::{Job, Step, Steps};
-use bounded_walk::{Batch, FileKind, Listing, Progress, Visitor, Walker};
-use rustix::fs::{FileType, Stat};
+use bounded_walk::{Batch, FileKind, Listing, Progress, Scope, Visitor, Walker};
+use rustix::fs::Stat;
 
 use crate::args::Selection;
-use crate::census::Census;
+use crate::map::Census;
 
 /// Entries whose details one task asks for.
 const BATCH: usize = 256;
@@ -60,6 +60,8 @@ pub(crate) enum Event {
         error: io::Error,
         is_folder: bool,
     },
+    /// A link to a folder, which `--type` leaves without a row.
+    LinkedFolder(Vec<u8>),
     Failed(Error),
     OutOfTime(usize, Vec<u8>),
 }
@@ -103,8 +105,8 @@ impl List<'_> {
         };
         match stat.map_err(io::Error::from) {
             Ok(stat) => {
-                let kind = FileType::from_raw_mode(stat.st_mode).into();
-                let target = root.path.read_link().ok().filter(|_| kind == FileKind::Link);
+                let kind = FileKind::of(&stat);
+                let target = root.path.read_link().ok();
                 Event::Named(
                     index,
                     kind,
@@ -148,6 +150,15 @@ impl Visitor for List<'_> {
             (Vec::with_capacity(batch.range.len()), Vec::new(), Census::default());
         for (index, entry) in batch.range.clone().zip(batch.entries()) {
             let listed = self.selection.lists(entry);
+            let may_descend = self.walker.depth.is_none_or(|most| listing.depth + 1 < most);
+            if !listed
+                && may_descend
+                && entry.kind == FileKind::Link
+                && matches!(entry.scope, Scope::In)
+                && batch.leads_to_folder(entry)
+            {
+                steps.push(Step::Output(Event::LinkedFolder(listing.path(entry))));
+            }
             let mut size = 0;
             if listed && self.needs_details() {
                 match batch.stat(entry) {

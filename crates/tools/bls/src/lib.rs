@@ -1,33 +1,31 @@
 //! bls: ls -R with capped, recoverable output.
 //!
-//! One walk serves both answers: `lister` pushes rows while they fit, and gathers the `tree` that
+//! One walk serves both answers: `lister` pushes rows while they fit, and gathers the tree that
 //! the `map` is drawn from if they do not.
 
 mod alias;
 mod args;
-mod census;
+mod find;
 mod item;
 mod job;
 mod lister;
 mod map;
 mod sorted;
-mod tree;
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsString;
 
 pub use args::Bls;
 use bounded_base::{Exit, Result};
 use bounded_cli::{Common, Paging, Tool};
-use bounded_page::{Command, Frame, Page, Pager, Progress, Room};
-use bounded_walk::{Filter, Locator, Order, Reason, Root, Skipped, Walker};
+use bounded_page::{Command, Frame, Page, Pager, Progress};
+use bounded_walk::{FileKind, Filter, Locator, Order, Reason, Root, Skipped, Walker};
+pub use find::condition as find_condition;
 use item::Speller;
 use job::List;
 use lister::{Lister, Place};
-use map::Map;
+use map::Tree;
 use serde::{Deserialize, Serialize};
 use sorted::Sorter;
-use tree::{Node, Tree};
 
 /// The first entry of a later page.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -40,11 +38,16 @@ impl Tool for Bls {
     const NAME: &'static str = "bls";
     const HABITS: &'static [(&'static str, &'static str)] = &[
         ("name iname path", "--glob GLOB"),
-        ("maxdepth max-depth level", "--depth N"),
+        ("maxdepth level", "--depth N"),
+        ("mindepth min-depth", "-mindepth N"),
         ("r reverse", "-t or -S alone, which put the newest or largest on the first page"),
     ];
     const INVALID_NOTE: &'static str = "bytes that are not UTF-8 show as \\xNN";
     const RAW_NOTE: &'static str = "--flat --no-limit gives raw names";
+
+    fn respell(words: &[OsString]) -> Result<Vec<OsString>> {
+        find::respell(words, <Self as clap::CommandFactory>::command)
+    }
 
     fn stand_in(command: &Command) -> Option<Vec<&'static str>> {
         alias::flags(command)
@@ -83,17 +86,29 @@ impl Tool for Bls {
         let start: Option<(usize, Vec<u8>)> =
             place.filter(|_| sorter.is_none()).map(locate).transpose()?;
 
-        let maps =
-            cursor.is_none() && !page.wants_rows() && sorter.is_none() && !selection.roots_only();
+        let maps = cursor.is_none()
+            && !page.wants_rows()
+            && !selection.flat
+            && sorter.is_none()
+            && !selection.roots_only();
         let job = List { walker: &walker, selection, takes_census: maps };
         let deadline = page.deadline(false);
-        let tree = maps.then(|| Tree::new(page.lookahead().rows, walker.filter.selects()));
+        let tree = maps.then(|| Tree::new(walker.filter.selects()));
         let (command, hints) = (page.command().clone(), page.hints());
         let pager = Pager::new(page, place.and(cursor).map(|cursor| cursor.progress));
         let speller = Speller::new(selection, pager.style());
         let (skipped, frame) = (Skipped::default(), Frame::default());
-        let mut lister =
-            Lister { job: &job, pager, speller, sorter, tree, skipped, frame, heading: None };
+        let mut lister = Lister {
+            job: &job,
+            pager,
+            speller,
+            sorter,
+            tree,
+            skipped,
+            frame,
+            met_folder: false,
+            heading: None,
+        };
         walker.run(&job, start, deadline, |event| lister.take(event));
 
         if let Some(sorter) = lister.sorter.take() {
@@ -107,10 +122,22 @@ impl Tool for Bls {
                 lister.pager.stop_at(Place::default());
             }
         }
-        let Lister { mut pager, mut speller, tree, skipped, mut frame, .. } = lister;
-        if place.is_none() && pager.seen() == 0 && !frame.uncounted && !walker.filter.is_empty() {
-            frame.exit = Exit::NO_MATCH;
-            frame.note("no path matches the globs");
+        let Lister { mut pager, tree, skipped, mut frame, met_folder, .. } = lister;
+        if place.is_none() && pager.seen() == 0 && !frame.uncounted {
+            let hides_folders = met_folder && !selection.wants(FileKind::Folder);
+            if !walker.filter.is_empty() {
+                frame.exit = Exit::NO_MATCH;
+                let filters = if selection.find.is_empty() { "globs" } else { "tests" };
+                frame.note(format!("no path matches the {filters}"));
+                frame.notes.extend(if selection.find.is_empty() {
+                    skipped.glob_advice()
+                } else {
+                    None
+                });
+            } else if hides_folders && !skipped.met_file() {
+                let place = if selection.depth.is_some() { "at this depth" } else { "here" };
+                frame.note(format!("there are only folders {place}; --type d lists them"));
+            }
         }
         frame.extra.push(("skipped", skipped.counts()));
         if place.is_none() {
@@ -125,10 +152,9 @@ impl Tool for Bls {
         if let Some(tree) = tree.filter(|_| !pager.fits(&frame)) {
             frame.total = pager.seen();
             frame.next = Some(hints.next(command, Progress::default(), None::<Bookmark>));
-            speller.whole_paths = true;
             // The process is about to end, which frees the tree faster than we could.
             let top = std::mem::ManuallyDrop::new(tree.finish());
-            return Ok(show_map(pager.page(), &top, &mut speller, selection.long, frame));
+            return Ok(map::show(pager.page(), &top, selection.long, frame));
         }
         let out_of_time = frame.uncounted;
         Ok(pager.finish(frame, |cut, frame| {
@@ -156,31 +182,13 @@ impl Bls {
         roots.sort_by_key(|root| root.is_folder && !selection.whole_paths());
         Ok(Walker {
             roots,
-            filter: Filter::default().globs(&selection.glob)?,
+            filter: Filter::default()
+                .globs(&selection.glob)?
+                .condition(find::condition(&selection.find)?),
             no_ignore: selection.no_ignore,
             follow: selection.dereference,
             order: if selection.whole_paths() { Order::Path } else { Order::FilesFirst },
             depth: if selection.roots_only() { Some(0) } else { selection.depth },
         })
     }
-}
-
-fn show_map(
-    page: &mut Page,
-    top: &Node,
-    speller: &mut Speller,
-    sizes: bool,
-    mut frame: Frame,
-) -> Exit {
-    let style = page.style();
-    frame.summary.push(format!("{}{}", frame.at_least(), map::summary(top, sizes)));
-    let heaviest =
-        top.children.iter().max_by_key(|child| child.census.files).filter(|_| top.entries > 1);
-    let without_checks = page.command().clone().without(&["require", "expect"]);
-    frame.narrow.extend(heaviest.map(|child| without_checks.on([OsStr::from_bytes(&child.path)])));
-    page.overview(|room: Room| {
-        let rows = Map { speller, style, sizes, room }.draw(top);
-        let what = format!("a map with {} of {} entries", rows.len(), frame.total_text());
-        (Frame { truncated: Some(what), ..frame.clone() }, rows)
-    })
 }

@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use bounded_page::{Frame, Pager, Row};
-use bounded_walk::{FileKind, Listing, Reason, Scope, Skipped};
+use bounded_walk::{Entry, FileKind, Listing, Reason, Scope, Skipped};
 
 use crate::item::{Item, Speller};
 use crate::job::{Event, List};
+use crate::map::{Node, Tree};
 use crate::sorted::{Key, Sorter};
-use crate::tree::{Node, Tree};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Place {
@@ -26,6 +26,8 @@ pub(crate) struct Lister<'a> {
     pub tree: Option<Tree>,
     pub skipped: Skipped,
     pub frame: Frame,
+    /// Whether any folder is in scope, listed or not.
+    pub met_folder: bool,
     /// The folder whose heading the last row is under.
     pub heading: Option<Arc<Listing>>,
 }
@@ -34,11 +36,11 @@ impl Lister<'_> {
     pub fn take(&mut self, event: Event) -> ControlFlow<()> {
         let List { walker, selection, .. } = self.job;
         match event {
+            Event::Named(root, kind, _) if !walker.selects_root(root, kind) => {}
             Event::Named(root, kind, detail) => {
                 let path = walker.roots[root].bytes();
                 if let Some(top) = self.tree.as_mut().map(|tree| tree.holder(root, path)) {
-                    top.named.push((root, path.to_vec(), kind));
-                    top.entries += 1;
+                    top.named.push((root, path.to_vec(), kind, detail.size));
                     top.census.count_file(path, detail.size);
                 }
                 let detail = (selection.long || selection.sort().is_some()).then_some(&detail);
@@ -46,15 +48,18 @@ impl Lister<'_> {
             }
             Event::Folder { listing, resumed, detail } => {
                 self.skipped.folder(&listing);
-                let special = listing.entries.iter().filter(|entry| {
-                    entry.kind == FileKind::Special && matches!(entry.scope, Scope::In)
-                });
-                for entry in special.take(if selection.flat { usize::MAX } else { 0 }) {
-                    self.skipped.add(Reason::Special, || listing.path(entry));
+                let in_scope = |entry: &&Entry| matches!(entry.scope, Scope::In | Scope::Entered);
+                if selection.files_only() || self.pager.seen() == 0 {
+                    for entry in listing.entries.iter().filter(in_scope) {
+                        self.met_folder |= entry.kind == FileKind::Folder;
+                        if entry.kind == FileKind::Special && selection.files_only() {
+                            self.skipped.add(Reason::Special, || listing.path(entry));
+                        }
+                    }
                 }
                 let path = listing.own_path();
                 if let Some(tree) = &mut self.tree {
-                    tree.enter(Node::new(listing.root, path, Some(listing.clone())));
+                    tree.enter(Node::listed(&listing));
                 }
                 if listing.selected && !resumed && selection.wants(FileKind::Folder) {
                     self.add(
@@ -74,7 +79,6 @@ impl Lister<'_> {
                 {
                     let size = |at: usize| details.get(at).map_or(0, |detail| detail.size);
                     node.rows.extend(rows.iter().enumerate().map(|(at, &index)| (index, size(at))));
-                    node.entries += rows.len();
                     node.census.add(&census);
                 }
                 for (at, &index) in rows.iter().enumerate() {
@@ -93,13 +97,14 @@ impl Lister<'_> {
                 self.frame.error(error);
                 let inside = is_folder && path != walker.roots[root].bytes();
                 if inside && !walker.filter.selects() && selection.wants(FileKind::Folder) {
-                    self.tree.iter_mut().for_each(|tree| tree.enter(Node::new(root, &path, None)));
+                    self.tree.iter_mut().for_each(|tree| tree.enter(Node::unreadable(root, &path)));
                     self.add(
                         &Item { entered: true, ..Item::at(root, &path, FileKind::Folder) },
                         None,
                     );
                 }
             }
+            Event::LinkedFolder(path) => self.skipped.add(Reason::Link, || path),
             Event::Failed(error) => self.frame.error(error),
             Event::OutOfTime(root, path) => {
                 let error = self.pager.page().out_of_time();
@@ -136,7 +141,7 @@ impl Lister<'_> {
             self.heading = Some(folder.clone());
         }
         let above = heading.as_deref();
-        self.speller.with_row(item, "", &[], |row| {
+        self.speller.with_row(item, |row| {
             self.pager.push(&Row { above: above.as_slice(), ..row }, || Place {
                 root: item.root,
                 path: item.path(),
