@@ -6,12 +6,15 @@
 
 use std::{fmt, io};
 
+use serde::{Deserialize, Serialize, Serializer};
+
 /// One row of a view. Text output is `label` then `text`; JSON has `text` and the other fields.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Row<'a> {
     /// What text output shows in place of the fields, such as `12:` or `.items[3].id = `.
     pub label: &'a str,
     /// One line, with no line break, not escaped. It may be of any length.
+    #[serde(serialize_with = "as_bytes")]
     pub text: &'a [u8],
     /// The line of the input where this row starts, from 1.
     pub line: Option<u64>,
@@ -21,12 +24,30 @@ pub struct Row<'a> {
     pub path: Option<&'a str>,
     /// How many lines or records this row stands for.
     pub count: Option<u64>,
+    /// The offset at which `line` starts, if the view could start afresh there and give this row
+    /// first. A later page then need not read what comes before.
+    pub restart: Option<u64>,
+    /// The text is too long to hold, and goes on in the next row, whose other fields are the same.
+    /// No piece ends inside a character or a JSON escape.
+    pub continues: bool,
+}
+
+fn as_bytes<S: Serializer>(text: &[u8], serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(text)
 }
 
 /// Where a view's rows and remarks go.
-pub trait Sink {
+pub trait Sink: Send {
     /// Takes the next row. An error ends the view: pass it up with `?`.
     fn row(&mut self, row: Row<'_>) -> Result<()>;
+
+    /// Offers a number of rows in place of the rows. If this is false, they must be given.
+    fn counted(&mut self, _rows: u64) -> bool {
+        false
+    }
+
+    /// Says that the view is about to read input that may be slow to come.
+    fn pause(&mut self) {}
 
     /// A line that introduces the rows, such as a CSV header. It is neither counted nor filtered.
     fn header(&mut self, text: &[u8]) -> Result<()>;

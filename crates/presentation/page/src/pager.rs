@@ -43,6 +43,7 @@ pub struct Pager<'p, P> {
     pub(crate) released_brief: u64,
     pub(crate) uncapped: Uncapped,
     pub(crate) unlimited: bool,
+    pub(crate) recounts: bool,
     pub(crate) room: Room,
 }
 
@@ -59,6 +60,7 @@ impl<'p, P> Pager<'p, P> {
             released: 0,
             released_brief: 0,
             unlimited: page.is_unlimited(),
+recounts: false,
             room: page.room(),
             page,
         }
@@ -77,7 +79,12 @@ impl<'p, P> Pager<'p, P> {
     /// Whether there is nothing more to learn: the page is full and the total known, or the reader gone.
     pub fn is_done(&self) -> bool {
         let total_known = self.start.as_ref().is_some_and(|start| start.row + self.seen > 0);
-        self.page.is_closed() || (total_known && self.is_full())
+        self.page.is_closed() || (total_known && !self.recounts && self.is_full())
+    }
+
+    /// For a later page whose input has changed: the first page's total no longer holds.
+    pub fn count_again(&mut self) {
+        self.recounts = true;
     }
 
     /// Counted rows so far, on this page and after it.

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use bounded_parallel::{Job, Step, Steps};
 
-use crate::lines::Lines;
+use crate::lines::{Chunk, Lines};
 use crate::region::{CHUNK, Region};
 
 /// What is read past a chunk's end, since its last line usually ends there.
@@ -93,10 +93,7 @@ impl Region {
             }
             // Long lines are read here, one at a time, so that memory does not grow with the cores.
             match Lines::new(self.reader(next)).next_line() {
-                Ok(Some(line)) => take(
-                    Chunk { offset: next, bytes: line.text, clipped: line.clipped },
-                    inspect(line.text),
-                ),
+                Ok(Some(line)) => take(Chunk { offset: next, ..line.into() }, inspect(line.text)),
                 end => ControlFlow::Break(end.map(drop)),
             }
         })
@@ -122,13 +119,6 @@ impl Region {
         });
         outcome
     }
-}
-
-/// One or more whole lines. The last need not have its newline.
-pub struct Chunk<'b> {
-    pub offset: u64,
-    pub bytes: &'b [u8],
-    pub clipped: bool,
 }
 
 struct Chunks<F> {

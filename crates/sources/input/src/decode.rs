@@ -82,10 +82,15 @@ impl Decoded {
 
 impl Decoding {
     pub fn apply(self, handle: Handle) -> io::Result<Input> {
+        self.apply_within(handle, u64::MAX)
+    }
+
+    /// The same for at most the first `most` bytes of a file.
+    pub fn apply_within(self, handle: Handle, most: u64) -> io::Result<Input> {
         let Handle::File(file, base) = handle else {
             return self.stream(handle.into_reader(), None);
         };
-        let len = file.metadata()?.len().saturating_sub(base);
+        let len = file.metadata()?.len().saturating_sub(base).min(most);
         let mut start = vec![0; len.min(BINARY_PROBE as u64 + 3) as usize];
         // Files under /proc and /sys do not have the length that they claim.
         if len == 0 || file.read_exact_at(&mut start, base).is_err() {

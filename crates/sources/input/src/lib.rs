@@ -20,11 +20,11 @@ mod text;
 
 pub use archive::{Foreign, compression_of};
 pub use buffer::Buffer;
-pub use chunks::{Chunk, Flow, LineChunk, OVERHANG};
+pub use chunks::{Flow, LineChunk, OVERHANG};
 pub use decode::{BINARY_PROBE, Body, Decoded, Decoding, Input, is_binary, is_plain_start};
 pub use encoding::{Encoding, encoding};
 pub use line_ends::{cr_to_lf, ends_lines_with_cr};
-pub use lines::{Line, Lines};
+pub use lines::{Chunk, Line, Lines};
 pub use open::{Handle, StdinKind, is_piped, is_stdin, missing, open, stdin_kind};
 pub use peek::{Failing, Peek};
 pub use pipe::{Pipe, widen};

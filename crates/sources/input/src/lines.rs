@@ -9,10 +9,26 @@ use crate::buffer::Buffer;
 pub struct Line<'a> {
     /// Counted from 1.
     pub number: u64,
+    /// Where it starts in the input.
+    pub offset: u64,
     /// Without its `\n`, but with a `\r` before that. At most [`Lines::LONGEST`] bytes.
     pub text: &'a [u8],
     /// Whether the line goes on past `text`. A view that shows or filters it must say so.
     pub clipped: bool,
+}
+
+/// One or more whole lines. The last need not have its newline.
+pub struct Chunk<'b> {
+    pub offset: u64,
+    pub bytes: &'b [u8],
+    pub clipped: bool,
+}
+
+impl<'a> From<Line<'a>> for Chunk<'a> {
+    fn from(Line { offset, text, clipped, .. }: Line<'a>) -> Self {
+        // An empty line is nothing but its newline.
+        Self { offset, bytes: if text.is_empty() { b"\n" } else { text }, clipped }
+    }
 }
 
 /// Splits a reader into lines. It does its own buffering.
@@ -29,6 +45,21 @@ impl<R: Read> Lines<R> {
 
     pub fn new(reader: R) -> Self {
         Self { buffer: Buffer::new(reader), number: 0, skipping: false }
+    }
+
+    /// For a reader that gives an input from line `number` on, which starts at `offset`.
+    pub fn starting_at(self, number: u64, offset: u64) -> Self {
+        Self { buffer: self.buffer.starting_at(offset), number: number - 1, ..self }
+    }
+
+    /// All the whole lines that are at hand, or else the next line. This leaves lines uncounted, so
+    /// it does not mix with [`Self::next_line`].
+    pub fn next_chunk(&mut self) -> io::Result<Option<Chunk<'_>>> {
+        let offset = self.buffer.offset();
+        if !self.skipping && let Some(last) = memchr::memrchr(b'\n', self.buffer.unread()) {
+            return Ok(Some(Chunk { offset, bytes: self.buffer.take(last + 1), clipped: false }));
+        }
+        Ok(self.next_line()?.map(Chunk::from))
     }
 
     /// The next line, or `None` at the end. A last line needs no newline.
@@ -60,9 +91,10 @@ impl<R: Read> Lines<R> {
     }
 
     fn take(&mut self, length: usize, advance: usize) -> Line<'_> {
+        let offset = self.buffer.offset();
         let text = &self.buffer.take(advance)[..length];
         self.number += 1;
-        Line { number: self.number, text, clipped: self.skipping }
+        Line { number: self.number, offset, text, clipped: self.skipping }
     }
 }
 

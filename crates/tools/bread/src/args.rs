@@ -41,14 +41,23 @@ pub struct Bread {
 #[derive(clap::Args, Debug, Hash)]
 pub(crate) struct Reading {
     /// Only the first N lines, or rows of a view; also -NUM
-    #[arg(long, value_name = "N", conflicts_with_all = ["tail", "bytes"])]
+    #[arg(long, value_name = "N", conflicts_with_all = ["tail", "bytes"], value_parser = head)]
     pub head: Option<u64>,
-    /// Only the last N
-    #[arg(long, value_name = "N", conflicts_with = "bytes")]
-    pub tail: Option<u64>,
-    /// Only bytes A to B, counted from 0, both included; A- goes to the end
-    #[arg(long, value_name = "A-B", value_parser = Span::of_bytes)]
+    /// Only the last N; +N starts at the Nth
+    #[arg(long, value_name = "N", conflicts_with = "bytes", value_parser = Tail::parse)]
+    pub tail: Option<Tail>,
+    /// Only bytes A to B, counted from 0, both included; A- goes to the end, N is the first N
+    #[arg(short = 'c', long, value_name = "A-B", value_parser = bytes)]
     pub bytes: Option<Span>,
+    /// No headers over several files
+    #[arg(short, long, alias = "silent", overrides_with = "verbose")]
+    pub quiet: bool,
+    /// A header even over one file, as in head
+    #[arg(long, hide = true)]
+    pub verbose: bool,
+    /// head's, where `habits` could not rewrite it
+    #[arg(long, hide = true)]
+    lines: Option<String>,
     /// Number the lines
     #[arg(short = 'n', long)]
     pub number: bool,
@@ -61,6 +70,61 @@ pub(crate) struct Reading {
     /// Decode input from NAME, such as latin1 or utf-16le
     #[arg(long, value_name = "NAME", value_parser = bounded_input::encoding)]
     pub encoding: Option<bounded_input::Encoding>,
+}
+
+impl Reading {
+    /// Whether `--head` or `--tail` leaves rows out.
+    pub fn limits_rows(&self) -> bool {
+        self.head.is_some() || self.tail.is_some()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Tail {
+    Last(u64),
+    /// Counted from 1.
+    From(u64),
+}
+
+impl Tail {
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        let tail = match text.strip_prefix('+') {
+            Some(first) => count(first).map(|first| Self::From(first.max(1))),
+            None => count(text.strip_prefix('-').unwrap_or(text)).map(Self::Last),
+        };
+        tail.ok_or("write N for the last N lines, or +N for those from line N on")
+    }
+}
+
+fn head(text: &str) -> Result<u64, &'static str> {
+    count(text).ok_or("write N for the first N lines; for all but the last few, pipe head into bread")
+}
+
+/// Our own range, or the `-c N` of head and the `-c +N` of tail.
+fn bytes(text: &str) -> Result<Span, &'static str> {
+    match (text.strip_prefix('+').and_then(count), count(text)) {
+        (Some(first), _) => Ok(Span::Bytes(first.saturating_sub(1), u64::MAX)),
+        (_, Some(0)) => Ok(Span::Head(0)),
+        (_, Some(count)) => Ok(Span::Bytes(0, count - 1)),
+        _ => Span::of_bytes(text),
+    }
+}
+
+/// A number, with any of the multipliers that head and tail take.
+fn count(text: &str) -> Option<u64> {
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let unit = match &text[digits.len()..] {
+        "" => 1,
+        "b" => 512,
+        "k" | "K" | "KiB" => 1 << 10,
+        "m" | "M" | "MiB" => 1 << 20,
+        "G" | "GiB" => 1 << 30,
+        "kB" | "KB" => 1_000,
+        "MB" => 1_000_000,
+        "GB" => 1_000_000_000,
+        _ => return None,
+    };
+    digits.parse::<u64>().ok()?.checked_mul(unit)
 }
 
 #[derive(clap::Args, Clone, Debug, Hash)]
@@ -81,9 +145,9 @@ pub(crate) struct View {
     /// Only records where FIELD=VALUE or FIELD!=VALUE; may be repeated
     #[arg(long = "where", value_name = "TEST")]
     pub conditions: Vec<String>,
-    /// Only rows that match; in JSON, the paths whose key or value does
+    /// Only rows that match; in JSON, the paths whose key or value does; if repeated, any may
     #[arg(long = "match", value_name = "REGEX")]
-    pub pattern: Option<OsString>,
+    pub patterns: Vec<OsString>,
     /// Log entries from this time on: 2027-01-02T09:00, 9:30, yesterday, 15m
     #[arg(long, value_name = "TIME")]
     pub since: Option<String>,
@@ -117,11 +181,16 @@ impl View {
         self.summary || self.text || self.selects_records()
     }
 
+    /// Whether a row may stand for lines from all over the input, so that one more line could change any.
+    pub fn aggregates(&self) -> bool {
+        self.summary || self.errors
+    }
+
     pub fn is_asked(&self) -> bool {
         self.transforms()
             || self.has_window()
             || self.errors
             || self.symbol.is_some()
-            || self.pattern.is_some()
+            || !self.patterns.is_empty()
     }
 }

@@ -4,9 +4,11 @@
 
 mod alias;
 mod args;
+mod habits;
 mod kinds;
 mod plain;
 mod sources;
+mod tail;
 mod target;
 mod views;
 
@@ -17,6 +19,7 @@ use bounded_base::{Error, Exit, Result};
 use bounded_cli::{Common, Paging, Tool};
 use bounded_input::{Decoding, StdinKind};
 use bounded_page::{Command, Page};
+use clap::{Arg, ArgAction, CommandFactory};
 use plain::LineFormat;
 use sources::Sources;
 pub use target::Span;
@@ -25,13 +28,12 @@ use target::Target;
 impl Tool for Bread {
     const NAME: &'static str = "bread";
     const NUMBER_FLAG: Option<&'static str> = Some("head");
-    const HABITS: &'static [(&'static str, &'static str)] = &[
-        ("columns cols select", "--fields A,B"),
-        ("grep filter level", "--match REGEX"),
-        ("lines range", "FILE:FIRST-LAST"),
-        ("r raw-output", "--raw"),
-        ("f follow", "--tail N, since bread does not wait for a file to grow"),
-    ];
+    const HABITS: &'static [(&'static str, &'static str)] = habits::ADVICE;
+
+    fn respell(words: &[OsString]) -> Result<Vec<OsString>> {
+        let takes_value = |arg: &Arg| arg.get_action().takes_values();
+        Ok(habits::respell(words, |word| word.strip_prefix("--").is_some_and(|name| flag_is(name, takes_value))))
+    }
 
     fn stand_in(command: &Command) -> Option<Vec<&'static str>> {
         alias::flags(command)
@@ -56,7 +58,7 @@ impl Tool for Bread {
             [] => &stdin,
             files => files,
         };
-        catch_slips(operands, reading.number)?;
+        habits::check(page.command(), |name| flag_is(name, selects_once))?;
         let flags = (!view.is_asked()).then_some(reading);
         let targets: Vec<_> =
             operands.iter().map(|operand| Target::new(operand, flags)).collect::<Result<_>>()?;
@@ -84,30 +86,19 @@ impl Tool for Bread {
         let format = LineFormat {
             targets: &targets,
             numbered: reading.number,
-            headers: targets.len() > 1 && !reading.raw,
+            headers: (targets.len() > 1 || reading.verbose) && !reading.raw && !reading.quiet,
         };
         plain::Reader::new(sources, format, numbers).show(page, cursor)
     }
 }
 
-/// `head -n 5 FILE` and `jq .a FILE`, typed at bread, would bury their error under a page of the file.
-fn catch_slips(operands: &[OsString], numbered: bool) -> Result<()> {
-    let [first, second, ..] = operands else { return Ok(()) };
-    let word = first.to_string_lossy();
-    let is_json = second.as_encoded_bytes().ends_with(b".json")
-        || second.as_encoded_bytes().ends_with(b".jsonl");
-    let fix = match word.as_bytes() {
-        _ if numbered && word.parse::<u64>().is_ok() => {
-            "-n numbers lines; for the first or last lines use --head N or --tail N"
-        }
-        [b'.', rest @ ..] if is_json && !rest.contains(&b'/') && !rest.contains(&b':') => {
-            "for a part of a JSON document use --path"
-        }
-        _ => return Ok(()),
-    };
-    if std::path::Path::new(first).exists() {
-        Ok(())
-    } else {
-        Err(Error::about(first.as_encoded_bytes(), format!("no such file; {fix}")))
-    }
+fn flag_is(name: &str, test: impl Fn(&Arg) -> bool) -> bool {
+    Bread::command().get_arguments().any(|arg| arg.get_long() == Some(name) && test(arg))
+}
+
+/// Of other flags the last one counts, so that a user can override an alias.
+fn selects_once(arg: &Arg) -> bool {
+    matches!(arg.get_action(), ArgAction::Set)
+        && arg.get_help_heading() != Some("The page")
+        && !matches!(arg.get_long(), Some("encoding" | "as"))
 }

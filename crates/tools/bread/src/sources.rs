@@ -38,6 +38,8 @@ pub(crate) struct Sources<'a> {
     on_stall: Option<Box<dyn FnOnce(u64) + Send + Sync>>,
     /// stdin, where it is a file that others may go on reading.
     shared_file: Option<(usize, Region)>,
+    /// Where each file ends, once that is settled.
+    lengths: Vec<Option<u64>>,
 }
 
 #[derive(Clone)]
@@ -86,6 +88,7 @@ impl<'a> Sources<'a> {
             spools: Vec::new(),
             on_stall: Some(Box::new(stall_note(page))),
             shared_file: None,
+lengths: vec![None; targets.len()],
         }
     }
 
@@ -107,12 +110,13 @@ impl<'a> Sources<'a> {
         }
         let eager = self.decoding.eager || target.span.end() != Span::Whole.end();
         let input = Decoding { eager, ..self.decoding }
-            .apply(handle)
+            .apply_within(handle, self.lengths[index].filter(|&length| length > 0).unwrap_or(u64::MAX))
             .map_err(|error| self.failure(index, &error))?;
         if input.binary && !matches!(target.span, Span::Bytes(..)) {
             return Err(self.binary(target, input, piped));
         }
         let Input { body, source, decoded, .. } = input;
+        self.lengths[index] = source.as_ref().map(|file| file.len);
         if decoded.compression.is_some()
             || decoded.encoding.is_some_and(|name| !name.starts_with("UTF-8"))
         {
@@ -156,19 +160,15 @@ impl<'a> Sources<'a> {
         })
     }
 
-    /// The target from its start, after it has been read to its end.
-    pub fn rewind(&self, index: usize) -> Option<Opened> {
-        let Some((_, spool)) = self.spools.iter().find(|(of, _)| *of == index) else {
-            let path = &self.targets[index].path;
-            return (path.is_file() && !bounded_input::is_stdin(path))
-                .then(|| self.reopen(path))?;
-        };
-        let mut log = spool.log();
-        let path = log.save().ok()?.to_owned();
-        log.gap()
-            .is_none()
-            .then(|| self.reopen(&path))?
-            .map(|opened| Opened { piped: true, ..opened })
+    /// The length of the file behind each of `targets`: as it was opened, or else as it is now.
+    pub fn lengths(&self, targets: &[Target]) -> Vec<u64> {
+        let now = |target: &Target| target.path.metadata().map_or(0, |file| file.len());
+        targets.iter().zip(&self.lengths).map(|(target, known)| known.unwrap_or_else(|| now(target))).collect()
+    }
+
+    /// Has each target read only up to its length in `lengths`.
+    pub fn pin(&mut self, lengths: &[u64]) {
+        self.lengths = lengths.iter().copied().map(Some).collect();
     }
 
     fn binary(&self, target: &Target, input: Input, piped: bool) -> Error {

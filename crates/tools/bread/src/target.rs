@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use bounded_base::{Error, Result};
 use bounded_input::Goal;
 
-use crate::args::Reading;
+use crate::args::{Reading, Tail};
 
 /// Lines shown on each side of a compiler's location.
 const AROUND: u64 = 20;
@@ -99,7 +99,11 @@ impl Target {
         let (path, span) =
             Span::split(typed).filter(|_| !exists(typed)).unwrap_or((typed, Span::Whole));
         let flagged = reading.and_then(|flags| {
-            flags.head.map(Span::Head).or(flags.tail.map(Span::Tail)).or(flags.bytes)
+            let tail = flags.tail.map(|tail| match tail {
+Tail::Last(count) => Span::Tail(count),
+Tail::From(first) => Span::Lines(first, u64::MAX),
+});
+flags.head.map(Span::Head).or(tail).or(flags.bytes)
         });
         let span = match (span, flagged) {
             (Span::Lines(first, last), _) if first > last => {

@@ -121,7 +121,7 @@ impl<'a> Reader<'a> {
             .extend(opened.decoded.note().filter(|note| !self.frame.notes.contains(note)));
         let moved = match at {
             Some(at) => opened.text.jump(at),
-            None => seek::to_start(&self.sources, index, &mut opened, self.numbers),
+            None => seek::to_start(&mut opened.text, self.sources.targets[index].span, self.numbers),
         };
         self.check(index, moved).then_some(opened)
     }
@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
     fn first_page(&mut self, pager: &mut Pager<'_, RowStart>) -> Option<(Excerpt, Ending)> {
         let (room, style) = (pager.room(), pager.page().style());
         let several = self.sources.targets.len() > 1;
-        let may_share = several && !pager.page().wants_rows();
+        let may_share = several && self.format.headers && !pager.page().wants_rows();
         let (mut starts, mut rows, mut ending) =
             (Vec::new(), vec![0; self.sources.targets.len()], None);
         let (mut unspent, mut all_fit) = (room, true);

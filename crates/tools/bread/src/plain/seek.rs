@@ -1,39 +1,28 @@
 //! Finds the start of a target's span, and reads from there.
 
-use std::io::{self, Cursor};
+use std::io;
 
 use bounded_base::Deadline;
 use bounded_input::{Body, CHUNK, Failing, Goal, Position, Region, Text};
 
-use crate::sources::{Opened, Sources};
+use crate::tail::TailBuffer;
 use crate::target::Span;
-
-/// How much of a stream's end is kept for `--tail`. More than that takes a second pass.
-const MOST_TAIL: usize = 16 << 20;
 
 /// Moves to the start of the span. Unless the lines' true `numbers` are needed, a tail or a byte
 /// range of a file costs nothing, and its lines count from its own start.
-pub(crate) fn to_start(
-    sources: &Sources<'_>,
-    index: usize,
-    opened: &mut Opened,
-    numbers: bool,
-) -> io::Result<()> {
-    let span = sources.targets[index].span;
-    let offset = match (span, opened.text.region()) {
+pub(crate) fn to_start(text: &mut Text, span: Span, numbers: bool) -> io::Result<()> {
+    let offset = match (span, text.region()) {
         (Span::Tail(count), Some(region)) => tail_start(region, count)?,
-        (Span::Tail(count), None) => return stream_tail(sources, index, opened, count),
+        (Span::Tail(count), None) => return stream_tail(text, count),
         (Span::Bytes(first, _), _) => first,
         _ => {
-            return opened
-                .text
-                .skip(Goal::newlines(span.lines().map_or(0, |(first, _)| first - 1)));
+            return text.skip(Goal::newlines(span.lines().map_or(0, |(first, _)| first - 1)));
         }
     };
     if numbers {
-        opened.text.skip(Goal::offset(offset))
+        text.skip(Goal::offset(offset))
     } else {
-        opened.text.jump(Position { offset, ..Position::default() })
+        text.jump(Position { offset, ..Position::default() })
     }
 }
 
@@ -110,29 +99,22 @@ pub(crate) fn read_ending(
     }
 }
 
-fn stream_tail(
-    sources: &Sources<'_>,
-    index: usize,
-    opened: &mut Opened,
-    count: u64,
-) -> io::Result<()> {
-    let Ending { start, bytes, mut failure } =
-        read_ending(&mut opened.text, Goal::END, count, MOST_TAIL, Vec::new());
-    let end = opened.text.at();
-    let goal =
-        if count == 0 { Goal::END } else { Goal::newlines(end.lines().saturating_sub(count)) };
-    if start.mid_line && goal.reached(start) {
-        if let Some(again) = sources.rewind(index) {
-            *opened = again;
-            return opened.text.skip(goal);
+/// Reads a stream to its end, and leaves `text` with its last `count` lines to give.
+fn stream_tail(text: &mut Text, count: u64) -> io::Result<()> {
+    let mut kept = TailBuffer::new(count);
+    let failure = loop {
+        match text.next(Goal::END) {
+            Ok([]) => break None,
+            Ok(bytes) => kept.push(bytes, bytecount::count(bytes, b'\n') as u64)?,
+            Err(error) => break Some(error),
         }
-        failure = Some(io::Error::other(
-            "only the last 16 MiB of this tail could be kept; save the input to a file first",
-        ));
-    }
-    let reader = io::Read::chain(Cursor::new(bytes), Failing(failure));
-    opened.text = Text::new(Body::Stream(Box::new(reader)), Deadline::default()).starting_at(start);
-    opened.text.skip(goal)
+    };
+    let goal = if count == 0 { Goal::END } else { Goal::newlines(text.at().lines().saturating_sub(count)) };
+    let (reader, start) = kept.into_reader()?;
+    let start = Position { offset: start.bytes, newlines: start.records, mid_line: start.bytes > 0 };
+    let reader = Box::new(io::Read::chain(reader, Failing(failure)));
+    *text = Text::new(Body::Stream(reader), Deadline::default()).starting_at(start);
+    text.skip(goal)
 }
 
 /// Appends up to `most` bytes that come before `goal`.

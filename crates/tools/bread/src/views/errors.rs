@@ -30,7 +30,7 @@ fn digest(input: &mut dyn Read, keep: usize) -> (Evidence, Vec<u8>, io::Result<(
 pub(super) fn wants_report(request: &Request<'_>, sources: &Sources<'_>, page: &Page) -> bool {
     let Request { view, reading, pattern, .. } = request;
     let whole_log = matches!(sources.targets, [only] if only.span == Span::Whole);
-    let unfiltered = pattern.is_none() && reading.head.or(reading.tail).is_none();
+    let unfiltered = pattern.is_none() && !reading.limits_rows();
     view.errors && whole_log && unfiltered && !page.wants_rows()
 }
 

@@ -2,8 +2,10 @@
 
 use std::io::{self, Read};
 
+use bounded_base::Deadline;
 use bounded_input::{Peek, Region, Text};
 
+use super::place::Restart;
 use super::request::Request;
 use crate::kinds::{InputKind, SAMPLE};
 use crate::target::Target;
@@ -13,12 +15,17 @@ pub(crate) struct Input<'a> {
     pub kind: InputKind,
     /// The same bytes, where they lie in a file and so can be read on all cores.
     pub region: Option<Region>,
+    /// On a later page: a row's `restart`, from which the view may read `region` instead of reading
+    /// it all again.
+    pub restart: Option<Restart>,
+    pub deadline: Deadline,
     reader: Peek<Box<dyn Read + Send>>,
 }
 
 impl<'a> Input<'a> {
     pub fn new(request: &Request<'_>, target: &'a Target, text: Text) -> Self {
         let mut region = text.region().cloned();
+let deadline = text.deadline();
         let eager = request.eager && region.is_none();
         let wants_more = |start: &[u8]| start.len() < SAMPLE && !(eager && start.contains(&b'\n'));
         let mut reader = Peek::new(Box::new(text) as Box<dyn Read + Send>);
@@ -29,7 +36,7 @@ impl<'a> Input<'a> {
         }
         let start = &reader.peeked()[..reader.peeked().len().min(SAMPLE)];
         let kind = request.view.kind.unwrap_or_else(|| InputKind::of(target.name(), start));
-        Self { target, kind, region, reader }
+        Self { target, kind, region, restart: None, deadline, reader }
     }
 
     /// The first bytes, for as long as none has been read.

@@ -1,24 +1,128 @@
-//! `--match` alone: the lines that match, with their numbers.
+//! `--match` alone: the lines that match, with their numbers. A file is searched on all cores.
 
+use std::io;
+use std::ops::{ControlFlow, Range};
+
+use bounded_base::Deadline;
 use bounded_base::view::{Result, Row, Sink};
-use bounded_input::Lines;
+use bounded_input::{Chunk, Lines};
+use bounded_pattern::Pattern;
 
 use super::input::Input;
 use super::request::Request;
 
+/// A chunk that waits its turn remembers this many matches. With more, it is searched again if
+/// they are to be shown, so that memory does not depend on the pattern.
+const MOST_REMEMBERED: usize = 8192;
+
 pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Result<()> {
-    let mut lines = Lines::new(input);
-    while let Some(line) = lines.next_line()? {
-        if line.clipped {
-            sink.damage(format!(
-                "only the first 16 MiB of line {} were read; bsearch reads any line",
-                line.number
+    let search = Search { pattern: request.pattern.as_ref(), deadline: input.deadline };
+    let mut printer = Printer { search, sink, newlines: 0, label: String::new() };
+    let Some(region) = &input.region else {
+        let mut lines = Lines::new(input);
+        while let Some(chunk) = lines.next_chunk()? {
+            printer.take(&chunk, search.inspect(chunk.bytes)?)?;
+            printer.sink.pause();
+        }
+        return Ok(());
+    };
+    let mut from = 0;
+    if let Some(restart) = input.restart {
+        (from, printer.newlines) = (restart.offset, restart.line - 1);
+    }
+    let mut outcome = Ok(());
+    region.each_chunk_of_lines(
+        from,
+        |lines| search.inspect(lines),
+        |chunk, found| {
+            outcome = found.map_err(Into::into).and_then(|found| printer.take(&chunk, found));
+            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(Ok(())) }
+        },
+    )?;
+    outcome
+}
+
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    /// Without one, every line matches.
+    pattern: Option<&'a Pattern>,
+    deadline: Deadline,
+}
+
+/// What a chunk holds.
+struct Found {
+    newlines: u64,
+    matches: u64,
+    /// The first of the lines that match, without their newlines.
+    lines: Vec<Range<u32>>,
+}
+
+impl Search<'_> {
+    fn inspect(self, bytes: &[u8]) -> io::Result<Found> {
+        self.deadline.check()?;
+        let newlines = bytecount::count(bytes, b'\n') as u64;
+        let mut found = Found { newlines, matches: 0, lines: Vec::new() };
+        self.each_match(bytes, |line| {
+            found.matches += 1;
+            if found.lines.len() < MOST_REMEMBERED {
+                found.lines.push(line.start as u32..line.end as u32);
+            }
+        })?;
+        Ok(found)
+    }
+
+    fn each_match(self, bytes: &[u8], mut take: impl FnMut(Range<usize>)) -> io::Result<()> {
+        let mut start = 0;
+        while start < bytes.len() {
+            let end = memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |at| start + at);
+            if self.pattern.is_none_or(|pattern| pattern.is_match(&bytes[start..end])) {
+                take(start..end);
+            }
+            start = end + 1;
+        }
+        Ok(())
+    }
+}
+
+struct Printer<'a> {
+    search: Search<'a>,
+    sink: &'a mut dyn Sink,
+    /// The lines before the next chunk.
+    newlines: u64,
+    label: String,
+}
+
+impl Printer<'_> {
+    fn take(&mut self, chunk: &Chunk<'_>, mut found: Found) -> Result<()> {
+        let mut number = self.newlines + 1;
+        self.newlines += found.newlines + u64::from(!chunk.bytes.ends_with(b"\n"));
+        if chunk.clipped {
+            self.sink.damage(format!(
+                "only the first 16 MiB of line {number} were read; bsearch reads any line"
             ));
         }
-        if request.pattern.as_ref().is_none_or(|pattern| pattern.is_match(line.text)) {
-            let label = &format!("{}:", line.number);
-            sink.row(Row { label, text: line.text, line: Some(line.number), ..Row::default() })?;
+        if self.sink.counted(found.matches) {
+            return Ok(());
         }
+        if found.matches > found.lines.len() as u64 {
+            found.lines.clear();
+            self.search.each_match(chunk.bytes, |line| found.lines.push(line.start as u32..line.end as u32))?;
+        }
+        let mut counted = 0;
+        for line in found.lines {
+            let (start, end) = (line.start as usize, line.end as usize);
+            number += bytecount::count(&chunk.bytes[counted..start], b'\n') as u64;
+            self.label.clear();
+            self.label.extend([itoa::Buffer::new().format(number), ":"]);
+            self.sink.row(Row {
+                label: &self.label,
+                text: &chunk.bytes[start..end],
+                line: Some(number),
+                restart: Some(chunk.offset + start as u64),
+                ..Row::default()
+            })?;
+            (counted, number) = (end + 1, number + 1);
+        }
+        Ok(())
     }
-    Ok(())
 }

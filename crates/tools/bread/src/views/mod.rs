@@ -4,6 +4,7 @@
 //! whole call, because they draw an overview or read all their inputs as one. Rows of either sort
 //! reach the page through `paging`.
 
+mod bookmark;
 mod code;
 mod errors;
 mod html;
@@ -11,12 +12,14 @@ mod input;
 mod logs;
 mod matching;
 mod paging;
+mod place;
 mod records;
 mod request;
 mod rows;
 mod table;
 
-use bounded_base::{Exit, Result};
+use bounded_base::{Exit, Result, escape};
+use bounded_input::Goal;
 use bounded_page::Page;
 pub(crate) use request::Request;
 
@@ -40,14 +43,29 @@ pub(crate) fn show(request: &Request<'_>, sources: Sources<'_>, page: &mut Page)
 fn each_input(request: &Request<'_>, sources: Sources<'_>, page: &mut Page) -> Result<Exit> {
     request.refuse_ranges(sources.targets)?;
     paging::show(request, sources, page, |sources, rows| {
+        let named = sources.targets.len() > 1 || request.reading.verbose;
+        let mut counts = Vec::new();
         for (index, target) in sources.targets.iter().enumerate() {
-            rows.begin(target, sources.targets.len() > 1);
+            if !rows.begin_input(index, target, named) {
+                continue;
+            }
+            let before = rows.pager.seen();
             paging::read(request, sources, index, rows, |input, rows| {
+                rows.tracker.seekable = input.region.is_some();
+                input.restart = rows.tracker.goal.and_then(|goal| goal.restart);
                 table::run(request, input, rows)
             })?;
+            if let Some(line) = rows.end_of_head() {
+                sources.give_back(index, Goal::newlines(line));
+            }
             if rows.end().is_break() {
                 break;
             }
+            counts.push(format!("{} {}", escape::name(target.name()), rows.pager.seen() - before));
+        }
+        // The first file may fill the page, and the others must not pass unseen.
+        if counts.len() > 1 && !rows.later_page && !rows.pager.fits(&rows.frame) {
+            rows.frame.summary.insert(0, rows.pager.page().shorten(&format!("rows by file: {}", counts.join(", "))));
         }
         Ok(())
     })

@@ -5,10 +5,11 @@ use std::os::unix::ffi::OsStrExt;
 use bounded_base::{Exit, Result, escape, view};
 use bounded_page::{Command, Page, Pager};
 
+use super::bookmark::{Bookmark, Change, Lengths};
 use super::input::Input;
 use super::request::Request;
 use super::rows::Rows;
-use crate::args::View;
+use crate::args::{Tail, View};
 use crate::sources::Sources;
 use crate::target::Span;
 
@@ -20,41 +21,61 @@ pub(super) fn show<'t>(
     produce: impl FnOnce(&mut Sources<'t>, &mut Rows<'_>) -> Result<()>,
 ) -> Result<Exit> {
     let Request { view, reading, .. } = *request;
-    let cursor = page.resume((reading, View { since: None, until: None, ..view.clone() }))?;
+    let cursor = page.resume::<Bookmark>((reading, View { since: None, until: None, ..view.clone() }))?;
     let hints = page.hints();
     let pager = Pager::new(page, cursor.as_ref().map(|cursor| cursor.progress));
-    let mut rows = Rows::new(request, pager, cursor.as_ref());
+    let bookmark = cursor.map(|cursor| cursor.place);
+    let mut rows = Rows::new(request, pager, bookmark.as_ref().map(|bookmark| bookmark.place));
+    let change = bookmark.as_ref().map_or(Change::Lengths, |bookmark| bookmark.resume(&mut sources));
+    match change {
+        Change::None => {}
+        Change::Ignored => rows.frame.note("the input has grown; these pages leave out what was added"),
+        Change::Lengths => rows.pager.count_again(),
+        Change::Content => return Err(rows.pager.page().stale("the file changed there, or is gone")),
+    }
     if let Err(error) = produce(&mut sources, &mut rows) {
         sources.again(false, &mut rows.frame);
         return Err(error);
     }
     let _ = rows.end();
-    if !rows.caught_up() && (rows.stale || rows.frame.errors.is_empty()) {
+    if rows.stale || (rows.tracker.goal.is_some() && rows.frame.errors.is_empty()) {
         return Err(rows.pager.page().stale("the rows before it changed"));
     }
 
     let Rows { pager, mut frame, .. } = rows;
-    let filters = view.pattern.is_some() || view.has_window() || !view.conditions.is_empty();
-    if filters && pager.seen() == 0 && reading.head.or(reading.tail) != Some(0) {
+    let filters = request.pattern.is_some() || view.has_window() || !view.conditions.is_empty();
+    let wants_none = reading.head == Some(0) || reading.tail == Some(Tail::Last(0));
+    if filters && pager.seen() == 0 && !wants_none {
         frame.exit = Exit::NO_MATCH;
-        if let Some(pattern) = &view.pattern
-            && frame.errors.is_empty()
-            && frame.notes.is_empty()
-        {
-            frame.note(format!("no row matches {}", escape::name(pattern.as_bytes())));
+        if request.pattern.is_some() && frame.errors.is_empty() && frame.notes.is_empty() {
+            let names: Vec<_> = view.patterns.iter().map(|each| escape::name(each.as_bytes())).collect();
+            let skipped = matches!(reading.tail, Some(Tail::From(2..)));
+            let which = if skipped { "too few rows match" } else { "no row matches" };
+            frame.note(format!("{which} {}", names.join(" or ")));
         }
     }
     let again = sources.again(!pager.fits(&frame) && !pager.falls_short(), &mut frame);
     let command = again.command.map(|command| with_fixed_times(request, command));
     let has_summary = (view.has_window() || view.selects_records())
         && sources.targets.iter().all(|target| target.span == Span::Whole);
-    if has_summary && !view.summary && cursor.is_none() && reading.head.is_none() {
+    if has_summary && !view.summary && bookmark.is_none() && reading.head.is_none() {
         let whole = command.clone().map(|command| command.without(&["tail", "expect"]));
         frame.narrow.extend(whole.map(|command| command.with("--summary")));
     }
-    Ok(pager.finish(frame, |cut, frame| {
+    let mut lengths = match change {
+        Change::Lengths => None,
+        _ => bookmark.map(Bookmark::into_lengths),
+    };
+    Ok(pager.finish(frame, |mut cut, frame| {
         frame.truncated = Some(format!("showing rows {} of {}", cut.rows, frame.total_text()));
-        frame.next = command.clone().map(|command| hints.next(command, cut.progress, cut.place));
+        let Some(command) = command.clone() else { return };
+        // The page passes over what it showed of the label, and `Rows` over the text, which may come in pieces.
+        let mut place = *cut.place;
+        place.shown += cut.progress.skip.saturating_sub(place.label);
+        cut.progress.skip = if place.shown > 0 { place.label } else { cut.progress.skip };
+        let lengths = lengths.get_or_insert_with(|| Lengths::of(request, &sources, &again.targets));
+        let bookmark = Bookmark::new(place, lengths.clone(), &sources, &again.targets);
+        frame.next = Some(hints.next(command, cut.progress, bookmark));
     }))
 }
 

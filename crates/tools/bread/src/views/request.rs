@@ -26,7 +26,8 @@ impl<'a> Request<'a> {
         if reading.bytes.is_some() {
             return Err(no_ranges());
         }
-        let pattern = view.pattern.as_ref().map(|pattern| Pattern::of_flag(pattern.as_bytes()));
+        let patterns: Vec<_> = view.patterns.iter().map(|pattern| pattern.as_bytes()).collect();
+        let pattern = (!patterns.is_empty()).then(|| Pattern::new(&patterns, Default::default()));
         let window =
             view.has_window().then(|| Window::parse(view.since.as_deref(), view.until.as_deref()));
         Ok(Self {

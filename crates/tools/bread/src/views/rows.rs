@@ -1,82 +1,117 @@
 //! Carries any view's rows to the page: limited by `--head` or `--tail`, and continued from a cursor.
-//!
-//! A later page runs the view again and passes over the rows that were shown. The cursor holds a
-//! hash of those, so input that changed under them is noticed.
 
-use std::collections::VecDeque;
+use std::io::{self, Read};
 use std::ops::ControlFlow;
 
-use bounded_base::Error;
-use bounded_base::hash::fingerprint;
 use bounded_base::view::{self, Row, Sink};
-use bounded_page::{Cursor, Frame, Pager, Row as PageRow};
+use bounded_base::{Error, cause};
+use bounded_page::{End, Frame, Pager, Row as PageRow};
 
+use super::place::{RowPlace, Tracker, Verdict};
 use super::request::Request;
+use crate::args::Tail;
+use crate::tail::TailBuffer;
 use crate::target::Target;
 
-/// A row that waits to see whether it is among the last.
-struct Kept {
-    label: String,
-    text: Vec<u8>,
-    path: Option<String>,
-    numbers: [Option<u64>; 3],
-}
-
 pub(crate) struct Rows<'p> {
-    /// A row's place is the hash of the rows before it.
-    pub pager: Pager<'p, u64>,
+    pub pager: Pager<'p, RowPlace>,
     pub frame: Frame,
     /// Rows that have no label of their own get their line's number.
     pub numbered: bool,
-    head: Option<u64>,
-    tail: Option<u64>,
-    /// The rows of this section so far.
-    taken: u64,
-    /// The file that the rows are from, where they must say so.
-    file: Option<Target>,
-    /// The input that remarks are about, and whether it is one of several.
-    subject: Option<(Vec<u8>, bool)>,
-    needs_header: bool,
-    header: Option<Vec<u8>>,
-    last: VecDeque<Kept>,
-    /// Rows still to pass over, and the hash that they must come to.
-    passing: Option<(u64, u64)>,
-    later_page: bool,
-    hash: u64,
-    pub stale: bool,
     /// A row that is a JSON string shows its content, as with `jq -r`.
     unquotes: bool,
+    headers: bool,
+    head: Option<u64>,
+    tail: Option<Tail>,
+    pub later_page: bool,
+    pub(super) tracker: Tracker,
+    /// Each section is one input, and a later page need not read those before its own.
+    by_input: bool,
+    pub stale: bool,
+    section: Section,
+    /// The input that remarks are about, and whether it is one of several.
+    subject: Option<(Vec<u8>, bool)>,
+    /// The row that is coming in pieces.
+    unfinished: Option<Unfinished>,
+}
+
+#[derive(Default)]
+struct Section {
+    /// The file that the rows are from, where they must say so.
+    file: Option<Target>,
+    needs_header: bool,
+    /// The view's own, such as a table's first row.
+    header: Option<Vec<u8>>,
+    taken: u64,
+    /// The rows that `--tail +N` leaves out.
+    unwanted: u64,
+    /// Rows that wait to see whether they are among the last, and how many of them will be.
+    waiting: Option<(TailBuffer, u64)>,
+    last_line: Option<u64>,
+}
+
+struct Unfinished {
+    verdict: Verdict,
+    counted_only: bool,
+    is_string: bool,
+    /// How much of its text has come.
+    length: u64,
+    gathered: Vec<u8>,
 }
 
 impl<'p> Rows<'p> {
-    pub fn new(request: &Request<'_>, pager: Pager<'p, u64>, cursor: Option<&Cursor<u64>>) -> Self {
+    pub fn new(request: &Request<'_>, pager: Pager<'p, RowPlace>, start: Option<RowPlace>) -> Self {
         let Request { view, reading, .. } = request;
-        Self {
+        let mut rows = Self {
             pager,
             frame: Frame { summary_always: view.summary, ..Frame::default() },
             // The number of a match in a page's text is what leads to the lines around it.
-            numbered: reading.number || (view.text && view.pattern.is_some()),
+            numbered: reading.number || (view.text && request.pattern.is_some()),
+            unquotes: reading.raw && view.path.is_some(),
+            headers: !reading.quiet,
             head: reading.head,
             tail: reading.tail,
-            taken: 0,
-            file: None,
-            subject: None,
-            needs_header: false,
-            header: None,
-            last: VecDeque::new(),
-            passing: cursor.map(|cursor| (cursor.progress.row, cursor.place)),
-            later_page: cursor.is_some(),
-            hash: 0,
+            later_page: start.is_some(),
+            tracker: Tracker::new(start),
+            by_input: false,
             stale: false,
-            unquotes: reading.raw && view.path.is_some(),
-        }
+            section: Section::default(),
+            subject: None,
+            unfinished: None,
+        };
+        rows.start_section(None);
+        rows
     }
 
     /// Starts a section, to which `--head` and `--tail` apply by itself. If it is `named`, its rows
     /// come under `==> target <==`, and have `file` in JSON.
     pub fn begin(&mut self, target: &Target, named: bool) {
-        self.file = named.then(|| target.clone());
-        (self.needs_header, self.header, self.taken) = (named, None, 0);
+        self.start_section(named.then(|| target.clone()));
+    }
+
+    fn start_section(&mut self, file: Option<Target>) {
+        let needs_header = file.is_some() && self.headers;
+        self.section = Section { file, needs_header, ..Section::default() };
+        match self.tail {
+            Some(Tail::Last(count)) => self.section.waiting = Some((TailBuffer::new(count), count)),
+            Some(Tail::From(first)) => self.section.unwanted = first.saturating_sub(1),
+            None => {}
+        }
+    }
+
+    /// The same for the rows of input `index`, where they depend on no other input. False if
+    /// earlier pages showed them all.
+    pub fn begin_input(&mut self, index: usize, target: &Target, named: bool) -> bool {
+        self.by_input = true;
+        self.begin(target, named);
+        let Some(goal) = self.tracker.goal else {
+            self.tracker.start(index, self.section.unwanted);
+            return true;
+        };
+        // The cursor knows where the tail began, which holds even if the input has grown since.
+        (self.section.waiting, self.section.unwanted) = (None, 0);
+        self.tracker.start(index, 0);
+        goal.input == index
     }
 
     /// Says which input the remarks that follow are about.
@@ -84,87 +119,127 @@ impl<'p> Rows<'p> {
         self.subject = target.map(|target| (target.name().to_vec(), one_of_several));
     }
 
-    /// Ends a section, and says whether there is any point in another.
-    pub fn end(&mut self) -> ControlFlow<()> {
-        for Kept { label, text, path, numbers: [line, end_line, count] } in
-            std::mem::take(&mut self.last)
-        {
-            let _ = self.show(Row {
-                label: &label,
-                text: &text,
-                path: path.as_deref(),
-                line,
-                end_line,
-                count,
-            });
-        }
-        if self.stale || self.pager.is_done() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+    /// The last line of the input that `--head` needed, if it got all its rows.
+    pub fn end_of_head(&self) -> Option<u64> {
+        if self.head == Some(self.section.taken) { self.section.last_line } else { None }
     }
 
-    /// Whether the rows of the earlier pages were all there, as they had been.
-    pub fn caught_up(&self) -> bool {
-        !self.stale && self.passing.is_none()
+    /// Ends a section, and says whether there is any point in another.
+    pub fn end(&mut self) -> ControlFlow<()> {
+        if let Some((rows, wanted)) = self.section.waiting.take()
+            && let Err(view::Error::Io(error)) = self.show_last(rows, wanted)
+        {
+            self.frame.error(Error::new(cause(&error)));
+        }
+        if self.unfinished.is_some() {
+            let _ = self.show(Row::default());
+        }
+        if self.stale || self.pager.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn show_last(&mut self, rows: TailBuffer, wanted: u64) -> view::Result<()> {
+        let total = rows.total();
+        let first = total.records.saturating_sub(wanted);
+        if self.by_input {
+            self.tracker.start(self.tracker.input(), first);
+        }
+        let (mut reader, mut at) = rows.into_reader()?;
+        let (mut length, mut record) = ([0; 4], Vec::new());
+        while at.bytes < total.bytes {
+            reader.read_exact(&mut length)?;
+            record.resize(u32::from_le_bytes(length) as usize, 0);
+            reader.read_exact(&mut record)?;
+            let row: Row<'_> = postcard::from_bytes(&record).map_err(io::Error::other)?;
+            if at.records >= first {
+                self.show(row)?;
+            }
+            at.bytes += (length.len() + record.len()) as u64;
+            at.records += u64::from(!row.continues);
+        }
+        Ok(())
     }
 
     fn show(&mut self, row: Row<'_>) -> view::Result<()> {
-        let before = self.hash;
-        if !self.pager.is_full() && (self.passing.is_some() || !self.pager.page().is_unlimited()) {
-            self.hash = fingerprint((before, row.label, row.text), 30);
-        }
-        match &mut self.passing {
-            Some((0, hash)) => self.stale = *hash != before,
-            Some((left, _)) => {
-                *left -= 1;
-                self.header = None;
-                return Ok(());
-            }
-            None => {}
-        }
-        self.passing = None;
-        if self.stale || self.pager.is_done() {
+        let starts = self.unfinished.is_none();
+        if starts && self.pager.is_done() {
             return Err(view::Error::Satisfied);
         }
-        if self.pager.is_full() {
-            self.pager.count(1);
-            return Ok(());
-        }
-        let mut above = match &self.file {
-            Some(file) if std::mem::take(&mut self.needs_header) => {
-                file.header(self.pager.seen() > 0)
+        let mut state = self.unfinished.take().unwrap_or_else(|| {
+            let counted_only = self.pager.is_full();
+            Unfinished {
+                verdict: if counted_only { Verdict::Old } else { self.tracker.judge(&row) },
+                counted_only,
+                is_string: self.unquotes && row.label.is_empty() && row.text.starts_with(b"\""),
+                length: 0,
+                gathered: Vec::new(),
             }
+        });
+        self.tracker.pass(&row, !state.counted_only && !self.pager.page().is_unlimited());
+        match state.verdict {
+            _ if state.counted_only => self.pager.count(u64::from(!row.continues)),
+            Verdict::Old => self.section.header = None,
+            Verdict::New(place) => self.push(row, starts, place, &mut state),
+            Verdict::Stale => {
+                self.stale = true;
+                return Err(view::Error::Satisfied);
+            }
+        }
+        self.unfinished = row.continues.then_some(state);
+        Ok(())
+    }
+
+    /// Gives the page a row, or a piece of one.
+    fn push(&mut self, row: Row<'_>, starts: bool, mut place: RowPlace, state: &mut Unfinished) {
+        let content = if state.is_string { unquoted(&row, starts) } else { None };
+        let text = content.as_ref().map_or(row.text, String::as_bytes);
+        let old = place.shown.saturating_sub(state.length).min(text.len() as u64);
+        state.length += text.len() as u64;
+        let mut text = &text[old as usize..];
+
+        // A page needs no more of a long row than proves that it does not fit.
+        let gathers = !self.pager.page().is_unlimited() && (row.continues || !starts);
+        if gathers {
+            let wanted = self.pager.page().lookahead().bytes + 16 - state.gathered.len();
+            state.gathered.extend_from_slice(&text[..text.len().min(wanted)]);
+            if row.continues {
+                return;
+            }
+            text = &state.gathered;
+        }
+
+        let Section { file, needs_header, header, .. } = &mut self.section;
+        let mut above = match file {
+            Some(file) if std::mem::take(needs_header) => file.header(self.pager.seen() > 0),
             _ => Vec::new(),
         };
-        if let Some(header) = self.header.take()
+        if let Some(header) = header.take()
+            && place.shown == 0
             && !self.pager.resumes_a_row()
         {
             above.push(header);
         }
         let number = if self.numbered && row.label.is_empty() { row.line } else { None };
         let number = number.map(|line| format!("{line}:"));
-        let is_value = self.unquotes && row.label.is_empty() && row.text.starts_with(b"\"");
-        let content = is_value.then(|| serde_json::from_slice::<String>(row.text).ok()).flatten();
+        let label = if starts || gathers { number.as_deref().unwrap_or(row.label) } else { "" };
         let row = PageRow {
             above: &above.iter().map(Vec::as_slice).collect::<Vec<_>>(),
-            label: number.as_deref().unwrap_or(row.label).as_bytes(),
-            text: Some(content.as_ref().map_or(row.text, |content| content.as_bytes())),
+            label: label.as_bytes(),
+            text: Some(text),
             fields: &[
-                ("file", self.file.as_ref().map(Target::name).into()),
+                ("file", file.as_ref().map(Target::name).into()),
                 ("path", row.path.map(str::as_bytes).into()),
                 ("line", row.line.into()),
                 ("end_line", row.end_line.into()),
                 ("count", row.count.into()),
             ],
+            end: if row.continues { End::Continues } else { End::Newline },
             ..PageRow::default()
         };
-        self.pager.push(&row, || before);
-        Ok(())
+        place.label = label.len() as u64;
+        self.pager.push(&row, || place);
     }
 
-    fn about_target(&self, text: String) -> String {
+    fn about_subject(&self, text: String) -> String {
         match &self.subject {
             Some((name, true)) => Error::about(name, text).message,
             _ => text,
@@ -172,42 +247,74 @@ impl<'p> Rows<'p> {
     }
 }
 
+/// The content of a JSON string, or of a piece of one.
+fn unquoted(row: &Row<'_>, starts: bool) -> Option<String> {
+    let quote = |missing: bool| if missing { &b"\""[..] } else { b"" };
+    serde_json::from_slice(&[quote(!starts), row.text, quote(row.continues)].concat()).ok()
+}
+
 impl Sink for Rows<'_> {
     #[inline]
     fn row(&mut self, row: Row<'_>) -> view::Result<()> {
-        if let Some(tail) = self.tail {
-            let Row { label, text, path, line, end_line, count } = row;
-            self.last.push_back(Kept {
-                label: label.into(),
-                text: text.into(),
-                path: path.map(Into::into),
-                numbers: [line, end_line, count],
-            });
-            self.last.drain(..self.last.len().saturating_sub(tail as usize));
-            return Ok(());
+        let ends = u64::from(!row.continues);
+        if let Some((waiting, _)) = &mut self.section.waiting {
+            // Each record starts with its length.
+            let mut record = Vec::with_capacity(row.text.len() + 64);
+            record.extend([0; 4]);
+            let mut record = postcard::to_extend(&row, record).map_err(io::Error::other)?;
+            let length = record.len() as u32 - 4;
+            record[..4].copy_from_slice(&length.to_le_bytes());
+            return Ok(waiting.push(&record, ends)?);
         }
-        if self.head != Some(self.taken) {
-            self.taken += 1;
+        if self.head == Some(self.section.taken) {
+            return Err(view::Error::Satisfied);
+        }
+        self.section.taken += ends;
+        if self.section.taken + (1 - ends) > self.section.unwanted {
             self.show(row)?;
+            self.section.last_line = row.end_line.or(row.line);
+            if self.by_input {
+                // A view that started afresh has left out rows that count.
+                self.section.taken = self.tracker.rows();
+            }
         }
-        if self.head == Some(self.taken) { Err(view::Error::Satisfied) } else { Ok(()) }
+        if self.head == Some(self.section.taken) { Err(view::Error::Satisfied) } else { Ok(()) }
+    }
+
+    fn counted(&mut self, rows: u64) -> bool {
+        let only_counts =
+            self.pager.is_full() && !self.pager.is_done() && self.head.is_none() && self.tail.is_none();
+        if only_counts {
+            self.pager.count(rows);
+        }
+        only_counts
+    }
+
+    fn pause(&mut self) {
+        if self.pager.page().is_unlimited() {
+            self.pager.flush();
+        }
     }
 
     fn header(&mut self, text: &[u8]) -> view::Result<()> {
-        self.header = Some(text.to_vec());
-        if self.file.is_none() {
-            self.frame.extra = vec![("header", bounded_base::escape::name(text).into())];
+        // A view that starts afresh gives no rows of earlier pages, which would take it away.
+        if self.tracker.goal.is_none_or(|goal| goal.restart.is_none()) {
+            self.section.header = Some(text.to_vec());
+        }
+        if self.section.file.is_none() {
+            self.frame.extra.retain(|(key, _)| *key != "header");
+            self.frame.extra.push(("header", bounded_base::escape::name(text).into()));
         }
         Ok(())
     }
 
     fn summary(&mut self, text: String) {
-        let (text, style) = (self.about_target(text), self.pager.style());
+        let (text, style) = (self.about_subject(text), self.pager.style());
         if self.later_page {
         } else if !self.frame.summary_always {
             self.frame.note(text);
         } else if self.pager.page().is_unlimited() && !style.json && !style.data {
-            self.pager.push_notice(style.summary(&text), 0);
+            self.pager.push_notice(style.summary(&text), RowPlace::default());
         } else {
             self.frame.summary.push(text);
         }
@@ -215,7 +322,7 @@ impl Sink for Rows<'_> {
 
     fn note(&mut self, text: String) {
         if !self.later_page {
-            self.frame.note(self.about_target(text));
+            self.frame.note(self.about_subject(text));
         }
     }
 
