@@ -16,7 +16,15 @@ use super::request::Request;
 const MOST_REMEMBERED: usize = 8192;
 
 pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Result<()> {
-    let search = Search { pattern: request.pattern.as_ref(), deadline: input.deadline };
+    let every_line;
+    let pattern = match &request.pattern {
+        Some(pattern) => pattern,
+        None => {
+            every_line = Pattern::of_flag(b"").expect("the empty pattern is valid");
+            &every_line
+        }
+    };
+    let search = Search { pattern, deadline: input.deadline };
     let mut printer = Printer { search, sink, newlines: 0, label: String::new() };
     let Some(region) = &input.region else {
         let mut lines = Lines::new(input);
@@ -44,8 +52,7 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
 
 #[derive(Clone, Copy)]
 struct Search<'a> {
-    /// Without one, every line matches.
-    pattern: Option<&'a Pattern>,
+    pattern: &'a Pattern,
     deadline: Deadline,
 }
 
@@ -72,13 +79,10 @@ impl Search<'_> {
     }
 
     fn each_match(self, bytes: &[u8], mut take: impl FnMut(Range<usize>)) -> io::Result<()> {
-        let mut start = 0;
-        while start < bytes.len() {
-            let end = memchr::memchr(b'\n', &bytes[start..]).map_or(bytes.len(), |at| start + at);
-            if self.pattern.is_none_or(|pattern| pattern.is_match(&bytes[start..end])) {
-                take(start..end);
-            }
-            start = end + 1;
+        let mut take = |inside, end| take(memchr::memrchr(b'\n', &bytes[..inside]).map_or(0, |at| at + 1)..end);
+        let mut lines = self.pattern.lines(bytes, self.deadline);
+        while let Some(line) = lines.next_line()? {
+            take(line.inside, line.end);
         }
         Ok(())
     }

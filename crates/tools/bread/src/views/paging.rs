@@ -44,6 +44,9 @@ pub(super) fn show<'t>(
 
     let Rows { pager, mut frame, .. } = rows;
     let filters = request.pattern.is_some() || view.has_window() || !view.conditions.is_empty();
+    if let Some(error) = request.pattern.as_ref().and_then(|pattern| pattern.failure()) && frame.errors.is_empty() {
+        frame.error(error);
+    }
     let wants_none = reading.head == Some(0) || reading.tail == Some(Tail::Last(0));
     if filters && pager.seen() == 0 && !wants_none {
         frame.exit = Exit::NO_MATCH;
