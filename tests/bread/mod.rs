@@ -1,7 +1,9 @@
 //! bread, as its users run it.
 
 mod exact;
+mod habits;
 mod hostile;
 mod input;
 mod paging;
+mod view_paging;
 mod views;

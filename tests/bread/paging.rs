@@ -6,12 +6,12 @@ use serde_json::Value;
 use crate::support::{Ran, Sandbox, seeded};
 
 #[derive(Clone, Copy, Debug)]
-struct Cap {
-    bytes: usize,
-    lines: usize,
+pub struct Cap {
+    pub bytes: usize,
+    pub lines: usize,
 }
 
-fn cap() -> impl Strategy<Value = Cap> {
+pub fn cap() -> impl Strategy<Value = Cap> {
     (prop_oneof![Just(512), 512..900usize, 900..3000usize], prop_oneof![Just(500), 7..30usize])
         .prop_map(|(bytes, lines)| Cap { bytes, lines })
 }
@@ -91,7 +91,7 @@ fn data_of(page: &Ran) -> Vec<u8> {
     unescaped(&data)
 }
 
-fn chain(sandbox: &Sandbox, before: &str, rest: &str, cap: Cap) -> Vec<Ran> {
+pub fn chain(sandbox: &Sandbox, before: &str, rest: &str, cap: Cap) -> Vec<Ran> {
     let line = format!("{before} bread --max-bytes {} --max-lines {} {rest}", cap.bytes, cap.lines);
     let mut pages =
         if rest.contains("--json") { sandbox.json_pages(&line) } else { sandbox.pages(&line) };
@@ -105,7 +105,7 @@ fn chain(sandbox: &Sandbox, before: &str, rest: &str, cap: Cap) -> Vec<Ran> {
     pages
 }
 
-fn joined(pages: &[Ran]) -> Vec<u8> {
+pub fn joined(pages: &[Ran]) -> Vec<u8> {
     let data: Vec<_> = pages.iter().map(data_of).collect();
     assert!(
         pages.len() == 1 || data.iter().all(|data| !data.is_empty()),
@@ -139,7 +139,7 @@ fn json_rows(pages: &[Ran]) -> Vec<(Value, Value, Vec<u8>)> {
     rows
 }
 
-fn shown(bytes: &[u8]) -> String {
+pub fn shown(bytes: &[u8]) -> String {
     bytes.escape_ascii().to_string()
 }
 

@@ -192,7 +192,7 @@ fn raw_gives_a_json_string_without_its_quotes() {
 fn the_habits_of_head_and_jq_get_their_fix_and_no_page() {
     let sandbox = samples();
     for (line, fix) in [
-        ("bread -n 2 app.log", "--head N"),
+        ("bread -n 2 app.log", "bread --head 2 app.log"),
         ("bread .items doc.json", "--path"),
         ("bread --columns id t.csv", "--fields"),
         ("bls -name x", "--glob"),

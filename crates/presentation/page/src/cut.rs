@@ -31,7 +31,9 @@ impl<P> Pager<'_, P> {
         mut describe: impl FnMut(Cut<'_, P>, &mut Frame),
     ) -> Exit {
         frame.total = self.earlier() + self.seen;
-        if let Some(start) = &self.start && !self.recounts {
+        if let Some(start) = &self.start
+            && !self.recounts
+        {
             let reached_end = !self.is_full() && !frame.uncounted;
             frame.uncounted = !reached_end && (!start.total_exact || frame.total > start.total);
             frame.total = frame.total.max(start.total);

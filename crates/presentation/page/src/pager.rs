@@ -60,7 +60,7 @@ impl<'p, P> Pager<'p, P> {
             released: 0,
             released_brief: 0,
             unlimited: page.is_unlimited(),
-recounts: false,
+            recounts: false,
             room: page.room(),
             page,
         }

@@ -56,7 +56,9 @@ impl<R: Read> Lines<R> {
     /// it does not mix with [`Self::next_line`].
     pub fn next_chunk(&mut self) -> io::Result<Option<Chunk<'_>>> {
         let offset = self.buffer.offset();
-        if !self.skipping && let Some(last) = memchr::memrchr(b'\n', self.buffer.unread()) {
+        if !self.skipping
+            && let Some(last) = memchr::memrchr(b'\n', self.buffer.unread())
+        {
             return Ok(Some(Chunk { offset, bytes: self.buffer.take(last + 1), clipped: false }));
         }
         Ok(self.next_line()?.map(Chunk::from))

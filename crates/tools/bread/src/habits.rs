@@ -29,9 +29,13 @@ pub(crate) fn respell(words: &[OsString], takes_value: impl Fn(&str) -> bool) ->
             _ => (word, next, 2),
         };
         let rewritten = match flag {
-            "--head" | "--tail" if matches!(next, "-n" | "--lines") => Some((flag, text(at + 2), 3)),
+            "--head" | "--tail" if matches!(next, "-n" | "--lines") => {
+                Some((flag, text(at + 2), 3))
+            }
             "--head" | "--tail" if next.starts_with("-n") => Some((flag, &next[2..], 2)),
-            "--lines" | "-n" if is_start(value) && !exists(value) => Some(("--tail", value, length)),
+            "--lines" | "-n" if is_start(value) && !exists(value) => {
+                Some(("--tail", value, length))
+            }
             "--lines" if is_number(value) => Some(("--head", value, length)),
             _ if is_start(word) && !exists(word) => Some(("--tail", word, 1)),
             _ => None,
@@ -79,7 +83,8 @@ pub(crate) fn check(command: &Command, selects_once: impl Fn(&str) -> bool) -> R
         };
         let fix = if command.has("number") && is_number(word) {
             let rest = rest().without(&["number"]);
-            let [first, last] = ["--head", "--tail"].map(|flag| rest.clone().with_value(flag, word));
+            let [first, last] =
+                ["--head", "--tail"].map(|flag| rest.clone().with_value(flag, word));
             format!("-n numbers lines; for the first {word}: {first} ; for the last: {last}")
         } else if at == 0 && is_filter(word) && reads_json(&command.operands[1..]) {
             format!("for a part of a JSON document: {}", rest().with_value("--path", word))

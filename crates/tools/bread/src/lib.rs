@@ -32,7 +32,9 @@ impl Tool for Bread {
 
     fn respell(words: &[OsString]) -> Result<Vec<OsString>> {
         let takes_value = |arg: &Arg| arg.get_action().takes_values();
-        Ok(habits::respell(words, |word| word.strip_prefix("--").is_some_and(|name| flag_is(name, takes_value))))
+        Ok(habits::respell(words, |word| {
+            word.strip_prefix("--").is_some_and(|name| flag_is(name, takes_value))
+        }))
     }
 
     fn stand_in(command: &Command) -> Option<Vec<&'static str>> {

@@ -88,7 +88,7 @@ impl<'a> Sources<'a> {
             spools: Vec::new(),
             on_stall: Some(Box::new(stall_note(page))),
             shared_file: None,
-lengths: vec![None; targets.len()],
+            lengths: vec![None; targets.len()],
         }
     }
 
@@ -110,7 +110,10 @@ lengths: vec![None; targets.len()],
         }
         let eager = self.decoding.eager || target.span.end() != Span::Whole.end();
         let input = Decoding { eager, ..self.decoding }
-            .apply_within(handle, self.lengths[index].filter(|&length| length > 0).unwrap_or(u64::MAX))
+            .apply_within(
+                handle,
+                self.lengths[index].filter(|&length| length > 0).unwrap_or(u64::MAX),
+            )
             .map_err(|error| self.failure(index, &error))?;
         if input.binary && !matches!(target.span, Span::Bytes(..)) {
             return Err(self.binary(target, input, piped));
@@ -163,7 +166,11 @@ lengths: vec![None; targets.len()],
     /// The length of the file behind each of `targets`: as it was opened, or else as it is now.
     pub fn lengths(&self, targets: &[Target]) -> Vec<u64> {
         let now = |target: &Target| target.path.metadata().map_or(0, |file| file.len());
-        targets.iter().zip(&self.lengths).map(|(target, known)| known.unwrap_or_else(|| now(target))).collect()
+        targets
+            .iter()
+            .zip(&self.lengths)
+            .map(|(target, known)| known.unwrap_or_else(|| now(target)))
+            .collect()
     }
 
     /// Has each target read only up to its length in `lengths`.

@@ -56,7 +56,8 @@ impl TailBuffer {
         if end.records - start.records > self.wanted && end.bytes - start.bytes > LEAST_BYTES {
             self.older = std::mem::replace(&mut self.newer, Generation::starting_at(end));
         }
-        self.newer.end = Extent { bytes: end.bytes + bytes.len() as u64, records: end.records + records };
+        self.newer.end =
+            Extent { bytes: end.bytes + bytes.len() as u64, records: end.records + records };
         self.newer.file.write_all(bytes).map_err(unsaved)
     }
 

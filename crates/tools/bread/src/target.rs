@@ -100,10 +100,10 @@ impl Target {
             Span::split(typed).filter(|_| !exists(typed)).unwrap_or((typed, Span::Whole));
         let flagged = reading.and_then(|flags| {
             let tail = flags.tail.map(|tail| match tail {
-Tail::Last(count) => Span::Tail(count),
-Tail::From(first) => Span::Lines(first, u64::MAX),
-});
-flags.head.map(Span::Head).or(tail).or(flags.bytes)
+                Tail::Last(count) => Span::Tail(count),
+                Tail::From(first) => Span::Lines(first, u64::MAX),
+            });
+            flags.head.map(Span::Head).or(tail).or(flags.bytes)
         });
         let span = match (span, flagged) {
             (Span::Lines(first, last), _) if first > last => {

@@ -121,7 +121,9 @@ impl<'a> Reader<'a> {
             .extend(opened.decoded.note().filter(|note| !self.frame.notes.contains(note)));
         let moved = match at {
             Some(at) => opened.text.jump(at),
-            None => seek::to_start(&mut opened.text, self.sources.targets[index].span, self.numbers),
+            None => {
+                seek::to_start(&mut opened.text, self.sources.targets[index].span, self.numbers)
+            }
         };
         self.check(index, moved).then_some(opened)
     }

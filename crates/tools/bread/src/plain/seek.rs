@@ -109,9 +109,14 @@ fn stream_tail(text: &mut Text, count: u64) -> io::Result<()> {
             Err(error) => break Some(error),
         }
     };
-    let goal = if count == 0 { Goal::END } else { Goal::newlines(text.at().lines().saturating_sub(count)) };
+    let goal = if count == 0 {
+        Goal::END
+    } else {
+        Goal::newlines(text.at().lines().saturating_sub(count))
+    };
     let (reader, start) = kept.into_reader()?;
-    let start = Position { offset: start.bytes, newlines: start.records, mid_line: start.bytes > 0 };
+    let start =
+        Position { offset: start.bytes, newlines: start.records, mid_line: start.bytes > 0 };
     let reader = Box::new(io::Read::chain(reader, Failing(failure)));
     *text = Text::new(Body::Stream(reader), Deadline::default()).starting_at(start);
     text.skip(goal)

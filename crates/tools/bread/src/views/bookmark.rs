@@ -39,7 +39,10 @@ impl Lengths {
             matches!(kind, InputKind::Code(_))
         };
         let reorders = request.view.aggregates() && !targets.iter().all(is_code);
-        if reorders && targets.len() <= MOST_PINNED && let Some(ends) = ends(sources, targets, &lengths) {
+        if reorders
+            && targets.len() <= MOST_PINNED
+            && let Some(ends) = ends(sources, targets, &lengths)
+        {
             return Self::Pinned(lengths, ends);
         }
         Self::Checked(fingerprint(lengths, 14))
@@ -71,7 +74,12 @@ pub(super) enum Change {
 }
 
 impl Bookmark {
-    pub fn new(place: RowPlace, lengths: Lengths, sources: &Sources<'_>, targets: &[Target]) -> Self {
+    pub fn new(
+        place: RowPlace,
+        lengths: Lengths,
+        sources: &Sources<'_>,
+        targets: &[Target],
+    ) -> Self {
         Self { place, anchor: anchor(sources, targets, place), lengths }
     }
 

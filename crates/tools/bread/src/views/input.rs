@@ -25,7 +25,7 @@ pub(crate) struct Input<'a> {
 impl<'a> Input<'a> {
     pub fn new(request: &Request<'_>, target: &'a Target, text: Text) -> Self {
         let mut region = text.region().cloned();
-let deadline = text.deadline();
+        let deadline = text.deadline();
         let eager = request.eager && region.is_none();
         let wants_more = |start: &[u8]| start.len() < SAMPLE && !(eager && start.contains(&b'\n'));
         let mut reader = Peek::new(Box::new(text) as Box<dyn Read + Send>);

@@ -79,7 +79,9 @@ impl Search<'_> {
     }
 
     fn each_match(self, bytes: &[u8], mut take: impl FnMut(Range<usize>)) -> io::Result<()> {
-        let mut take = |inside, end| take(memchr::memrchr(b'\n', &bytes[..inside]).map_or(0, |at| at + 1)..end);
+        let mut take = |inside, end| {
+            take(memchr::memrchr(b'\n', &bytes[..inside]).map_or(0, |at| at + 1)..end)
+        };
         let mut lines = self.pattern.lines(bytes, self.deadline);
         while let Some(line) = lines.next_line()? {
             take(line.inside, line.end);
@@ -110,7 +112,9 @@ impl Printer<'_> {
         }
         if found.matches > found.lines.len() as u64 {
             found.lines.clear();
-            self.search.each_match(chunk.bytes, |line| found.lines.push(line.start as u32..line.end as u32))?;
+            self.search.each_match(chunk.bytes, |line| {
+                found.lines.push(line.start as u32..line.end as u32)
+            })?;
         }
         let mut counted = 0;
         for line in found.lines {

@@ -65,7 +65,10 @@ fn each_input(request: &Request<'_>, sources: Sources<'_>, page: &mut Page) -> R
         }
         // The first file may fill the page, and the others must not pass unseen.
         if counts.len() > 1 && !rows.later_page && !rows.pager.fits(&rows.frame) {
-            rows.frame.summary.insert(0, rows.pager.page().shorten(&format!("rows by file: {}", counts.join(", "))));
+            rows.frame.summary.insert(
+                0,
+                rows.pager.page().shorten(&format!("rows by file: {}", counts.join(", "))),
+            );
         }
         Ok(())
     })

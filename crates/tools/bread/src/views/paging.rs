@@ -21,17 +21,23 @@ pub(super) fn show<'t>(
     produce: impl FnOnce(&mut Sources<'t>, &mut Rows<'_>) -> Result<()>,
 ) -> Result<Exit> {
     let Request { view, reading, .. } = *request;
-    let cursor = page.resume::<Bookmark>((reading, View { since: None, until: None, ..view.clone() }))?;
+    let cursor =
+        page.resume::<Bookmark>((reading, View { since: None, until: None, ..view.clone() }))?;
     let hints = page.hints();
     let pager = Pager::new(page, cursor.as_ref().map(|cursor| cursor.progress));
     let bookmark = cursor.map(|cursor| cursor.place);
     let mut rows = Rows::new(request, pager, bookmark.as_ref().map(|bookmark| bookmark.place));
-    let change = bookmark.as_ref().map_or(Change::Lengths, |bookmark| bookmark.resume(&mut sources));
+    let change =
+        bookmark.as_ref().map_or(Change::Lengths, |bookmark| bookmark.resume(&mut sources));
     match change {
         Change::None => {}
-        Change::Ignored => rows.frame.note("the input has grown; these pages leave out what was added"),
+        Change::Ignored => {
+            rows.frame.note("the input has grown; these pages leave out what was added")
+        }
         Change::Lengths => rows.pager.count_again(),
-        Change::Content => return Err(rows.pager.page().stale("the file changed there, or is gone")),
+        Change::Content => {
+            return Err(rows.pager.page().stale("the file changed there, or is gone"));
+        }
     }
     if let Err(error) = produce(&mut sources, &mut rows) {
         sources.again(false, &mut rows.frame);
@@ -44,14 +50,17 @@ pub(super) fn show<'t>(
 
     let Rows { pager, mut frame, .. } = rows;
     let filters = request.pattern.is_some() || view.has_window() || !view.conditions.is_empty();
-    if let Some(error) = request.pattern.as_ref().and_then(|pattern| pattern.failure()) && frame.errors.is_empty() {
+    if let Some(error) = request.pattern.as_ref().and_then(|pattern| pattern.failure())
+        && frame.errors.is_empty()
+    {
         frame.error(error);
     }
     let wants_none = reading.head == Some(0) || reading.tail == Some(Tail::Last(0));
     if filters && pager.seen() == 0 && !wants_none {
         frame.exit = Exit::NO_MATCH;
         if request.pattern.is_some() && frame.errors.is_empty() && frame.notes.is_empty() {
-            let names: Vec<_> = view.patterns.iter().map(|each| escape::name(each.as_bytes())).collect();
+            let names: Vec<_> =
+                view.patterns.iter().map(|each| escape::name(each.as_bytes())).collect();
             let skipped = matches!(reading.tail, Some(Tail::From(2..)));
             let which = if skipped { "too few rows match" } else { "no row matches" };
             frame.note(format!("{which} {}", names.join(" or ")));

@@ -134,7 +134,11 @@ impl<'p> Rows<'p> {
         if self.unfinished.is_some() {
             let _ = self.show(Row::default());
         }
-        if self.stale || self.pager.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.stale || self.pager.is_done() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 
     fn show_last(&mut self, rows: TailBuffer, wanted: u64) -> view::Result<()> {
@@ -282,8 +286,10 @@ impl Sink for Rows<'_> {
     }
 
     fn counted(&mut self, rows: u64) -> bool {
-        let only_counts =
-            self.pager.is_full() && !self.pager.is_done() && self.head.is_none() && self.tail.is_none();
+        let only_counts = self.pager.is_full()
+            && !self.pager.is_done()
+            && self.head.is_none()
+            && self.tail.is_none();
         if only_counts {
             self.pager.count(rows);
         }

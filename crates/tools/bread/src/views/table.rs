@@ -53,8 +53,8 @@ impl Sink for Filter<'_> {
     }
 
     fn pause(&mut self) {
-self.sink.pause();
-}
+        self.sink.pause();
+    }
 
     fn header(&mut self, text: &[u8]) -> Result<()> {
         self.sink.header(text)
