@@ -1,6 +1,7 @@
 //! The `[summary]` lines on top of a cut page, in their share of it.
 
 /// Gathers the lines for [`Frame::summary`](crate::Frame), shortening lists so that each part is seen.
+#[derive(Clone)]
 pub struct Summary {
     bytes: usize,
     lines: Vec<String>,

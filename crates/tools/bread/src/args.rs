@@ -14,7 +14,8 @@ Read files like cat, within a cap: exact when it fits, loud when cut.
 Examples:
   bread src/main.rs src/lib.rs:10-40   whole files, or lines; FILE:120 is around line 120
   bread --summary app.log              also outlines code, and describes JSON and CSV
-  bread --symbol parse src/lib.rs      one definition, whole
+  bread --symbol parse --symbol Token .   those definitions, whole, from files or folders
+  bread -W src/lib.rs:120              the definition that holds line 120
   bread --since 15m --match timeout app.log
   bread --path '.items[]' --where state=open --fields id,title issues.json
   curl -s URL | bread --text";
@@ -23,7 +24,7 @@ Examples:
 #[command(name = "bread", version, about = EXAMPLES, args_override_self = true)]
 #[command(disable_help_flag = true, disable_version_flag = true)]
 pub struct Bread {
-    /// FILE, FILE:10-40, FILE:10-, FILE:120 or FILE:120:7; - is stdin
+    /// FILE, FILE:10-40,80-, FILE:120, or a location as a tool prints it; - is stdin
     #[arg(value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     pub(crate) files: Vec<OsString>,
     #[command(flatten)]
@@ -131,7 +132,7 @@ fn count(text: &str) -> Option<u64> {
 #[derive(clap::Args, Clone, Debug, Hash)]
 #[command(next_help_heading = "Views")]
 pub(crate) struct View {
-    /// A log's patterns, the keys of JSON, the columns of CSV, an outline of code
+    /// A log's patterns, the keys of JSON, the columns of CSV, an outline of code or a folder
     #[arg(long)]
     pub summary: bool,
     /// Take the input as log, json, jsonl, csv, tsv, html, markdown or a language
@@ -155,9 +156,15 @@ pub(crate) struct View {
     /// Log entries before this time
     #[arg(long, value_name = "TIME")]
     pub until: Option<String>,
-    /// One definition with its doc comment, or one Markdown section
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["summary", "text", "errors"], conflicts_with_all = SELECTORS)]
-    pub symbol: Option<String>,
+    /// A definition with its doc comment, or a Markdown section; may be repeated
+    #[arg(long = "symbol", value_name = "NAME", conflicts_with_all = ["summary", "text", "errors"], conflicts_with_all = SELECTORS)]
+    pub symbols: Vec<String>,
+    /// The whole definition around FILE:LINE, or around each line that --match finds
+    #[arg(short = 'W', long = "function-context", conflicts_with_all = ["summary", "text", "errors", "symbols"])]
+    pub whole: bool,
+    /// In a folder, read ignored files too
+    #[arg(short = 'u', long)]
+    pub no_ignore: bool,
     /// An HTML page's readable text
     #[arg(long, conflicts_with_all = ["summary", "errors"], conflicts_with_all = SELECTORS)]
     pub text: bool,
@@ -191,7 +198,8 @@ impl View {
         self.transforms()
             || self.has_window()
             || self.errors
-            || self.symbol.is_some()
+            || !self.symbols.is_empty()
+            || self.whole
             || !self.patterns.is_empty()
     }
 }

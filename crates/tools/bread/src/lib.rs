@@ -6,6 +6,7 @@ mod alias;
 mod args;
 mod habits;
 mod kinds;
+mod location;
 mod plain;
 mod sources;
 mod tail;
@@ -20,10 +21,10 @@ use bounded_cli::{Common, Paging, Tool};
 use bounded_input::{Decoding, StdinKind};
 use bounded_page::{Command, Page};
 use clap::{Arg, ArgAction, CommandFactory};
+pub use location::Location;
 use plain::LineFormat;
 use sources::Sources;
 pub use target::Span;
-use target::Target;
 
 impl Tool for Bread {
     const NAME: &'static str = "bread";
@@ -52,8 +53,11 @@ impl Tool for Bread {
     fn run(self, page: &mut Page) -> Result<Exit> {
         let Self { reading, view, .. } = &self;
         page.data_mode(reading.raw);
-        let stdin = [OsString::from("-")];
+        let (stdin, here) = ([OsString::from("-")], [OsString::from(".")]);
         let operands = match &self.files[..] {
+            [] if !view.symbols.is_empty() && bounded_input::stdin_kind() == StdinKind::Other => {
+                &here
+            }
             [] if bounded_input::stdin_kind() == StdinKind::Other => {
                 return Err(Error::new("nothing to read; name a file, or pipe something in"));
             }
@@ -61,11 +65,14 @@ impl Tool for Bread {
             files => files,
         };
         habits::check(page.command(), |name| flag_is(name, selects_once))?;
-        let flags = (!view.is_asked()).then_some(reading);
-        let targets: Vec<_> =
-            operands.iter().map(|operand| Target::new(operand, flags)).collect::<Result<_>>()?;
+        let mut targets = target::targets(operands)?;
+        let is_view = view.is_asked() || targets.iter().any(|target| target.location.is_some());
+        if !is_view {
+            targets =
+                targets.into_iter().map(|target| target.limited(reading)).collect::<Result<_>>()?;
+        }
         let decoding = Decoding {
-            raw: reading.raw && !view.is_asked(),
+            raw: reading.raw && !is_view,
             decompress: true,
             encoding: reading.encoding,
             plain: reading.plain || view.errors,
@@ -75,7 +82,7 @@ impl Tool for Bread {
         };
         let sources = Sources::new(&targets, decoding, page, self.common.no_log);
 
-        if view.is_asked() {
+        if is_view {
             return views::show(&views::Request::new(view, reading, page)?, sources, page);
         }
         let numbers = reading.number || self.common.json;

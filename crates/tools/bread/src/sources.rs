@@ -28,7 +28,7 @@ pub(crate) struct Opened {
 
 pub(crate) struct Sources<'a> {
     pub targets: &'a [Target],
-    decoding: Decoding,
+    pub decoding: Decoding,
     command: Command,
     out_of_time: Error,
     /// Where pipes are saved. `None` where there will be no later page.

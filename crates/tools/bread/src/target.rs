@@ -8,6 +8,7 @@ use bounded_base::{Error, Result};
 use bounded_input::Goal;
 
 use crate::args::{Reading, Tail};
+use crate::location::{self, Location};
 
 /// Lines shown on each side of a compiler's location.
 const AROUND: u64 = 20;
@@ -23,40 +24,12 @@ pub enum Span {
     Bytes(u64, u64),
 }
 
-fn number(text: &str) -> Option<u64> {
-    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
-}
-
-/// `10-40`, `10,40` or `10-`.
-fn pair(text: &str) -> Option<(u64, u64)> {
-    let (first, last) = text.split_once(['-', ','])?;
-    Some((number(first)?, if last.is_empty() { u64::MAX } else { number(last)? }))
-}
-
 impl Span {
     pub fn of_bytes(text: &str) -> std::result::Result<Self, &'static str> {
-        let (first, last) = pair(text)
+        let (first, last) = location::range(text)
             .filter(|(first, last)| first <= last)
             .ok_or("write A-B or A-, such as 0-999, with A at most B")?;
         Ok(Self::Bytes(first, last))
-    }
-
-    /// Splits `FILE:10-40`, `FILE:120` or `FILE:120:7`, with or without a compiler's last colon.
-    pub fn split(operand: &[u8]) -> Option<(&[u8], Self)> {
-        fn last_field(text: &[u8]) -> Option<(&[u8], &str)> {
-            let at = text.iter().rposition(|&byte| byte == b':').filter(|&at| at > 0)?;
-            Some((&text[..at], str::from_utf8(&text[at + 1..]).ok()?))
-        }
-        let (path, field) = last_field(operand.strip_suffix(b":").unwrap_or(operand))?;
-        if let Some((first, last)) = pair(field) {
-            return Some((path, Self::Lines(first.max(1), last)));
-        }
-        let line = number(field)?;
-        let with_column = last_field(path)
-            .filter(|_| !exists(path))
-            .and_then(|(path, line)| Some((path, number(line)?)));
-        let (path, line) = with_column.unwrap_or((path, line));
-        Some((path, Self::Around(line)))
     }
 
     /// The first and last line, where the span is one of lines.
@@ -84,34 +57,69 @@ fn exists(path: &[u8]) -> bool {
     Path::new(OsStr::from_bytes(path)).symlink_metadata().is_ok()
 }
 
+/// The targets that the operands name. A line of a Python traceback that was pasted without
+/// quotes arrives as the words `File`, `a.py,`, `line`, `12,`, `in` and `main`.
+pub(crate) fn targets(operands: &[OsString]) -> Result<Vec<Target>> {
+    match operands {
+        [file, _, line, ..] if file == "File" && line == "line" && !exists(b"File") => {
+            Ok(vec![Target::new(&operands.join(OsStr::new(" ")))?])
+        }
+        _ => operands.iter().map(|operand| Target::new(operand)).collect(),
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Target {
     pub path: PathBuf,
     pub span: Span,
-    /// As it was typed.
+    /// What only a view can show: a definition, or several ranges, which `span` then covers.
+    pub location: Option<Location>,
+    /// As it was typed, without any words around it.
     pub operand: OsString,
 }
 
 impl Target {
-    /// A view applies `--head` and `--tail` to its own rows, so it passes no `reading`.
-    pub fn new(operand: &OsStr, reading: Option<&Reading>) -> Result<Self> {
+    pub fn new(operand: &OsStr) -> Result<Self> {
         let typed = operand.as_bytes();
-        let (path, span) =
-            Span::split(typed).filter(|_| !exists(typed)).unwrap_or((typed, Span::Whole));
-        let flagged = reading.and_then(|flags| {
-            let tail = flags.tail.map(|tail| match tail {
-                Tail::Last(count) => Span::Tail(count),
-                Tail::From(first) => Span::Lines(first, u64::MAX),
-            });
-            flags.head.map(Span::Head).or(tail).or(flags.bytes)
-        });
-        let span = match (span, flagged) {
-            (Span::Lines(first, last), _) if first > last => {
+        let split = if exists(typed) { None } else { Location::split(typed, exists) };
+        let Some((path, location)) = split else { return Ok(Self::whole(operand.into())) };
+        let is_plain = path.start == 0 && !typed[path.end..].contains(&b' ');
+        let path = &typed[path];
+        let operand =
+            if is_plain { typed.to_vec() } else { [path, location.suffix().as_bytes()].concat() };
+        let (span, location) = match location {
+            Location::Line(line) => (Span::Around(line), None),
+            Location::Ranges(list) if list.iter().any(|(first, last)| first > last) => {
                 return Err(Error::about(
                     typed,
                     "the range ends before it starts; write FILE:FIRST-LAST, from 1",
                 ));
             }
+            Location::Ranges(list) => {
+                let (first, last) = list
+                    .iter()
+                    .fold((u64::MAX, 0), |all, one| (all.0.min(one.0), all.1.max(one.1)));
+                (Span::Lines(first, last), (list.len() > 1).then_some(Location::Ranges(list)))
+            }
+            symbol @ Location::Symbol(_) => (Span::Whole, Some(symbol)),
+        };
+        let (path, operand) = (OsStr::from_bytes(path).into(), OsStr::from_bytes(&operand).into());
+        Ok(Self { path, span, location, operand })
+    }
+
+    pub fn whole(path: PathBuf) -> Self {
+        Self { operand: path.clone().into(), path, span: Span::Whole, location: None }
+    }
+
+    /// Applies `--head`, `--tail` or `--bytes`. A view does not, but applies them to its own rows.
+    pub fn limited(self, reading: &Reading) -> Result<Self> {
+        let (typed, span) = (self.operand.as_bytes(), self.span);
+        let tail = reading.tail.map(|tail| match tail {
+            Tail::Last(count) => Span::Tail(count),
+            Tail::From(first) => Span::Lines(first, u64::MAX),
+        });
+        let flagged = reading.head.map(Span::Head).or(tail).or(reading.bytes);
+        let span = match (span, flagged) {
             (span, None) | (Span::Whole, Some(span)) => span,
             (Span::Lines(first, last), Some(Span::Head(count))) => {
                 Span::Lines(first, last.min((first - 1).saturating_add(count)))
@@ -123,7 +131,11 @@ impl Target {
                 ));
             }
         };
-        Ok(Self { path: OsStr::from_bytes(path).into(), span, operand: operand.to_owned() })
+        Ok(Self { span, ..self })
+    }
+
+    pub fn is_folder(&self) -> bool {
+        !bounded_input::is_stdin(&self.path) && self.path.is_dir()
     }
 
     pub fn name(&self) -> &[u8] {

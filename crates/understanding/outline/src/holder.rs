@@ -1,9 +1,8 @@
 //! The definition that holds a line.
 
-use crate::Language;
-use crate::header::Kind;
-use crate::scan::{Definition, scan, scan_indented};
-use crate::source::{LARGEST_SOURCE, qualified_name};
+use crate::languages::Language;
+use crate::outline::Outline;
+use crate::syntax::SymbolKind;
 use crate::text::line_start;
 
 /// The innermost named definition around a line. Lines count from 1.
@@ -21,49 +20,40 @@ pub struct Holder {
 }
 
 /// The definitions of one file, ready to say which of them holds a line.
-pub struct Holders<'a> {
-    text: &'a [u8],
-    language: Option<Language>,
-    definitions: Vec<Definition>,
-}
+pub struct Holders<'a>(Outline<'a>);
 
 impl<'a> Holders<'a> {
     /// Outlines the whole `text` of the file at `path`. Gives `None` if it is past the limits.
     pub fn of_file(path: &[u8], text: &'a [u8]) -> Option<Self> {
-        if text.len() > LARGEST_SOURCE {
-            return None;
-        }
-        let language = Language::of_path(path).or_else(|| Language::of_shebang(text));
-        let definitions = match language {
-            Some(language) => scan(language, text).ok()?.definitions,
-            None => scan_indented(text).ok()?,
-        };
-        Some(Self { text, language, definitions })
+        let language = Language::of_file(path, text).unwrap_or(Language::OTHER);
+        Outline::new(language, text).ok().map(Self)
     }
 
     /// Whether the language is not one that we know, so that indentation decided.
     pub fn is_by_indentation(&self) -> bool {
-        self.language.is_none()
+        self.0.language == Language::OTHER
     }
 
+    pub fn holder(&self, line: u64) -> Option<Holder> {
+        self.0.holder(line)
+    }
+}
+
+impl Outline<'_> {
     /// The definition that holds `line`. A definition holds its own header and comment.
     pub fn holder(&self, line: u64) -> Option<Holder> {
         let started = self.definitions.partition_point(|each| u64::from(each.first_line) <= line);
-        let nearest = self.definitions.get(started.checked_sub(1)?);
-        let found =
-            std::iter::successors(nearest, |inner| Some(&self.definitions[inner.parent? as usize]))
-                .find(|each| {
-                    u64::from(each.last_line) >= line
-                        && !each.name.is_empty()
-                        && each.kind != Kind::Member
-                })?;
+        let found = self.ancestry(&self.definitions[started.checked_sub(1)?]).find(|each| {
+            u64::from(each.last_line) >= line
+                && !each.name.is_empty()
+                && each.kind != SymbolKind::Member
+        })?;
         let first_start = line_start(self.text, found.start as usize);
         let header = found.name.start.min(found.signature.end);
         let header_start = line_start(self.text, header as usize);
         let above = memchr::memchr_iter(b'\n', &self.text[first_start..header_start]).count();
-        let language = self.language.unwrap_or(Language::Python);
         Some(Holder {
-            symbol: qualified_name(language, self.text, &self.definitions, found),
+            symbol: self.qualified_name(found),
             header_line: u64::from(found.first_line) + above as u64,
             header_start,
             first_line: found.first_line.into(),

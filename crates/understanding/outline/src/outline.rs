@@ -1,105 +1,103 @@
-//! The outline of a file: one row for each definition or heading.
+//! A file's text with its definitions.
 
 use std::io::Read;
 
-use bounded_base::counted;
-use bounded_base::view::{Result, Row, Sink};
+use bounded_base::escape::clip;
+use bounded_base::view::{Error, Result};
 
-use crate::Language;
-use crate::header::Kind;
-use crate::scan::Definition;
-use crate::source::Source;
-use crate::text::prefix;
+use crate::definition::{Definition, Scan};
+use crate::languages::Language;
+use crate::syntax::SymbolKind;
 
-/// Enough for most signatures, and short enough for a page to hold those of a large file.
-const LONGEST_SIGNATURE: usize = 120;
+/// The most bytes that are outlined.
+pub const LARGEST_SOURCE: usize = 32 << 20;
 
-/// How much of a signature may come before the name, so that clipping never hides the name.
-const LONGEST_PREAMBLE: usize = 72;
+/// How much of a name goes into a message.
+const LONGEST_NAME: usize = 100;
 
-const DEEPEST_INDENT: usize = 16;
-
-/// Gives a row for each definition or heading, labelled `FIRST-LAST:` and indented under the
-/// one that holds it.
-pub fn outline(input: &mut dyn Read, language: Language, sink: &mut dyn Sink) -> Result<()> {
-    let source = Source::read(input, language, sink)?;
-    let listed = listed(&source.definitions);
-    let count = listed.iter().filter(|&&is_listed| is_listed).count();
-    sink.summary(format!(
-        "{}, {}, {}",
-        language.name(),
-        counted(source.line_count() as u64, "line"),
-        counted(count as u64, source.noun())
-    ));
-    if count == 0 {
-        let noun = source.noun();
-        sink.note(format!("no {noun}s found; without --summary the text itself is shown"));
-    }
+/// Reads all of `input`, or just enough of it for [`Outline::new`] to refuse.
+pub fn read_source(input: &mut dyn Read) -> Result<Vec<u8>> {
     let mut text = Vec::new();
-    for (definition, _) in source.definitions.iter().zip(listed).filter(|&(_, listed)| listed) {
-        text.clear();
-        text.resize(2 * usize::from(definition.depth).min(DEEPEST_INDENT), b' ');
-        write_signature(&source.text, definition, &mut text);
-        let Definition { first_line, last_line, .. } = *definition;
-        sink.row(Row {
-            label: &format!("{first_line}-{last_line}:"),
-            text: &text,
-            line: Some(first_line.into()),
-            end_line: Some(last_line.into()),
-            ..Row::default()
-        })?;
-    }
-    Ok(())
+    input.take(LARGEST_SOURCE as u64 + 1).read_to_end(&mut text)?;
+    Ok(text)
 }
 
-/// Which definitions get a row. A field or variant does only if it holds one that does.
-fn listed(definitions: &[Definition]) -> Vec<bool> {
-    let mut listed = vec![false; definitions.len()];
-    for (index, definition) in definitions.iter().enumerate().rev() {
-        listed[index] |= definition.kind != Kind::Member;
-        if let Some(parent) = definition.parent {
-            listed[parent as usize] |= listed[index];
-        }
-    }
-    listed
+pub struct Outline<'a> {
+    pub(crate) language: Language,
+    pub(crate) text: &'a [u8],
+    pub(crate) definitions: Vec<Definition>,
+    unbalanced: bool,
 }
 
-fn write_signature(source: &[u8], definition: &Definition, row: &mut Vec<u8>) {
-    let Definition { mut signature, name, aliases, .. } = *definition;
-    let named_after_body = aliases.start > signature.end;
-    if !named_after_body && name.start.saturating_sub(signature.start) as usize > LONGEST_PREAMBLE {
-        let preamble = &source[name.start as usize - LONGEST_PREAMBLE..name.start as usize];
-        let kept = preamble.iter().skip_while(|byte| !byte.is_ascii_whitespace()).count();
-        signature.start = name.start - kept as u32;
-        row.extend_from_slice("… ".as_bytes());
+impl<'a> Outline<'a> {
+    pub fn new(language: Language, text: &'a [u8]) -> Result<Self> {
+        if text.len() > LARGEST_SOURCE {
+            return Err(Error::Invalid(format!(
+                "cannot find definitions in more than {} MiB of text; find the name with \
+                 bsearch, then read its lines as FILE:FIRST-LAST",
+                LARGEST_SOURCE >> 20
+            )));
+        }
+        let rules = language.rules();
+        let Scan { definitions, unbalanced } = (rules.scan)(rules, text)?;
+        Ok(Self { language, text, definitions, unbalanced })
     }
-    let mut shown = signature.of(source).trim_ascii_end();
-    while let (false, [rest @ .., b';' | b'{' | b'\\']) = (definition.kind == Kind::Section, shown)
-    {
-        shown = rest.trim_ascii_end();
+
+    /// What a reader should know where the line ranges are only a guess.
+    pub fn caveat(&self) -> Option<&'static str> {
+        if self.language == Language::OTHER {
+            Some("there are no rules for this language, so line ranges follow the indentation")
+        } else {
+            self.unbalanced
+                .then_some("brackets do not match, so line ranges follow the indentation")
+        }
     }
-    write_on_one_line(shown, row);
-    if named_after_body {
-        row.extend_from_slice(" {…} ".as_bytes());
-        write_on_one_line(aliases.of(source), row);
+
+    pub fn line_count(&self) -> u64 {
+        let unfinished = self.text.last().is_some_and(|&byte| byte != b'\n');
+        memchr::memchr_iter(b'\n', self.text).count() as u64 + u64::from(unfinished)
+    }
+
+    /// What this language calls a definition.
+    pub fn noun(&self) -> &'static str {
+        if self.language.is_prose() { "section" } else { "definition" }
+    }
+
+    /// A definition and those that hold it, innermost first.
+    pub(crate) fn ancestry<'s>(
+        &'s self,
+        of: &'s Definition,
+    ) -> impl Iterator<Item = &'s Definition> {
+        std::iter::successors(Some(of), |inner| Some(&self.definitions[inner.parent? as usize]))
+    }
+
+    /// The name with up to two of its qualifiers, in a spelling that `--symbol` takes.
+    pub(crate) fn qualified_name(&self, definition: &Definition) -> String {
+        let mut parts: Vec<String> = self
+            .ancestry(definition)
+            .flat_map(|outer| [outer.name, outer.owner])
+            .filter(|part| !part.is_empty())
+            .take(3)
+            .map(|part| shortened(part.of(self.text)))
+            .collect();
+        parts.reverse();
+        let has_title = self.ancestry(definition).any(is_titled);
+        parts.join(if has_title { " > " } else { self.language.rules().separator })
     }
 }
 
-fn write_on_one_line(text: &[u8], row: &mut Vec<u8>) {
-    let start = row.len();
-    for word in text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()) {
-        if word[0] == b')' {
-            if row.len() > start {
-                row.pop_if(|last| *last == b',');
-            }
-        } else if row.len() > start && row.last() != Some(&b'(') {
-            row.push(b' ');
-        }
-        row.extend_from_slice(&word[..word.len().min(LONGEST_SIGNATURE + 1)]);
-        if row.len() - start > LONGEST_SIGNATURE {
-            row.truncate(start + prefix(&row[start..], LONGEST_SIGNATURE).len());
-            row.extend_from_slice("…".as_bytes());
-            return;
-        }
-    }
+/// Whether it only groups what it holds, as a namespace or a Ruby module does.
+pub fn is_namespace(definition: &Definition, text: &[u8]) -> bool {
+    definition.kind == SymbolKind::Module || definition.signature.of(text).starts_with(b"module ")
+}
+
+/// Whether its name is free text, and not a word of the language.
+pub fn is_titled(definition: &Definition) -> bool {
+    matches!(definition.kind, SymbolKind::Section | SymbolKind::Test)
+}
+
+/// A name as a message shows it: on one line, and not too long.
+pub fn shortened(name: &[u8]) -> String {
+    let name = String::from_utf8_lossy(clip(name, LONGEST_NAME));
+    name.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -1,6 +1,7 @@
 //! Which of several likely definitions to show first.
 
-use crate::Language;
+use crate::syntax::SymbolKind;
+use crate::text::{first_word, words};
 
 /// Folders of code that serves the main code, or copies it.
 const SIDE_FOLDERS: &[&str] = &[
@@ -67,6 +68,47 @@ const SIDE_WORDS: &[&str] = &[
     "unittest",
 ];
 
+/// What decides how likely a definition is to be the one that a reader means.
+pub struct Traits<'a> {
+    pub kind: SymbolKind,
+    /// Whether it is a member of something.
+    pub is_nested: bool,
+    pub has_body: bool,
+    /// Its first words, which hold the modifiers.
+    pub code: &'a [u8],
+}
+
+impl Traits<'_> {
+    /// Higher for likelier, and `None` for what only repeats a name that is defined elsewhere.
+    pub fn strength(&self) -> Option<u8> {
+        let strength = match (self.kind, self.is_nested, self.has_body) {
+            (SymbolKind::Type | SymbolKind::Function, false, _) | (SymbolKind::Macro, _, true) => {
+                90
+            }
+            (SymbolKind::Type, true, true) => 80,
+            (SymbolKind::Function, true, _) => 70,
+            (SymbolKind::Macro, ..) => 60,
+            (SymbolKind::Value | SymbolKind::Type, ..) => 50,
+            (SymbolKind::Member, ..) => 30,
+            (SymbolKind::Prototype, ..) => 20,
+            (SymbolKind::Module, ..) => 10,
+            (SymbolKind::Extension | SymbolKind::Section | SymbolKind::Test, ..) => return None,
+        };
+        // What other files can use is likelier to be what all the matches refer to. In C, an
+        // inline function is often the stub for a configuration that leaves the real one out.
+        let is_inline = || {
+            words(self.code).take(4).any(|word| word.ends_with(b"inline") || word == b"__inline__")
+        };
+        let reach = match first_word(self.code) {
+            b"pub" | b"export" | b"public" | b"open" => 3,
+            b"private" | b"fileprivate" => 0,
+            b"static" if !self.is_nested => u8::from(is_inline()),
+            _ => 2,
+        };
+        Some(strength + reach)
+    }
+}
+
 /// The sort key of a likely definition of `name`, lower first.
 ///
 /// Main code comes before all else, then the stronger definition, then a file that is named
@@ -74,24 +116,29 @@ const SIDE_WORDS: &[&str] = &[
 pub fn definition_rank(path: &[u8], name: &[u8], strength: u8) -> u32 {
     let mut parts = path.rsplit(|&byte| byte == b'/');
     let file = parts.next().unwrap_or_default();
-    // Folders add up, so that those above the root of the search weigh the same on every path.
-    let mut distance = u32::from(is_side_file(file));
-    let mut depth = 0;
-    let mut public = false;
-    for folder in parts {
-        let folder = without_underscores(folder);
-        distance += u32::from(is_any(folder, SIDE_FOLDERS));
-        distance += 2 * u32::from(is_any(folder, VENDORED_FOLDERS));
-        public |= folder == b"include";
-        depth = (depth + 1).min(63);
-    }
+    let public = parts.clone().any(|folder| folder == b"include");
+    let depth = parts.count().min(63) as u32;
     let stem = file.split(|&byte| byte == b'.').next().unwrap_or_default();
     let named_after = letters(stem).eq(letters(name));
-    (distance.min(255) << 16)
+    (distance_from_main_code(path).min(255) << 16)
         | (u32::from(u8::MAX - strength) << 8)
         | (u32::from(!named_after) << 7)
         | (u32::from(!public) << 6)
         | depth
+}
+
+/// Zero for main code, and more for tests, examples, generated files and other people's code.
+/// Folders add up, so that those above the root of a search weigh the same on every path.
+pub fn distance_from_main_code(path: &[u8]) -> u32 {
+    let mut parts = path.rsplit(|&byte| byte == b'/');
+    let of_file = u32::from(is_side_file(parts.next().unwrap_or_default()));
+    let of_folder = |folder| {
+        // As in `Library.Tests`.
+        let folder =
+            without_underscores(folder).rsplit(|&byte| byte == b'.').next().unwrap_or_default();
+        u32::from(is_any(folder, SIDE_FOLDERS)) + 2 * u32::from(is_any(folder, VENDORED_FOLDERS))
+    };
+    of_file + parts.map(of_folder).sum::<u32>()
 }
 
 fn is_side_file(file: &[u8]) -> bool {
@@ -100,8 +147,11 @@ fn is_side_file(file: &[u8]) -> bool {
     let (first, last) = (words.next().unwrap_or_default(), words.next_back());
     is_any(first, &["test", "tests", "mock", "conftest"])
         || last.is_some_and(|word| is_any(word, SIDE_WORDS))
-        || Language::of_path(file) == Some(Language::Java)
-            && (stem.ends_with(b"Test") || stem.ends_with(b"Tests"))
+        || [&b"Test"[..], b"Tests"]
+            .iter()
+            .any(|suffix| stem.len() > suffix.len() && stem.ends_with(suffix))
+        || file.ends_with(b".d.ts")
+        || file.ends_with(b".pyi")
 }
 
 fn is_any(word: &[u8], list: &[&str]) -> bool {

@@ -25,7 +25,7 @@ pub fn last_word(text: &[u8]) -> &[u8] {
     &text[text.len() - text.iter().rev().take_while(|&&byte| is_word_byte(byte)).count()..]
 }
 
-pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty())
 }
 
@@ -64,9 +64,12 @@ pub fn indentation(line: &[u8]) -> usize {
     width
 }
 
-/// At most `most` bytes from the start of `text`, ending between characters.
-pub fn prefix(text: &[u8], most: usize) -> &[u8] {
-    let continues = |at: &usize| text.get(*at).is_some_and(|byte| byte & 0xC0 == 0x80);
-    let end = (most.saturating_sub(3)..=most).rev().find(|at| !continues(at)).unwrap_or(most);
-    text.get(..end).unwrap_or(text)
+/// Whether `word` is one of the words in `list`, which are separated by single spaces.
+pub fn is_listed(word: &[u8], list: &str) -> bool {
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word)
+}
+
+/// The bytes at the start of `text` that are all `mark`.
+pub fn run_of(mark: u8, text: &[u8]) -> &[u8] {
+    &text[..text.iter().take_while(|&&byte| byte == mark).count()]
 }

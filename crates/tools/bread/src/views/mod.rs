@@ -32,7 +32,12 @@ struct Report {
 }
 
 /// The first that applies is shown.
-const REPORTS: &[Report] = &[Report { applies: errors::wants_report, show: errors::report }];
+const REPORTS: &[Report] = &[
+    Report { applies: errors::wants_report, show: errors::report },
+    Report { applies: code::folder::applies, show: code::folder::show },
+    Report { applies: code::symbols::applies, show: code::symbols::show },
+    Report { applies: code::excerpts::applies, show: code::excerpts::show },
+];
 
 pub(crate) fn show(request: &Request<'_>, sources: Sources<'_>, page: &mut Page) -> Result<Exit> {
     let report = REPORTS.iter().find(|report| (report.applies)(request, &sources, page));

@@ -3,10 +3,11 @@
 use std::os::unix::ffi::OsStrExt;
 
 use bounded_base::{Exit, Result, escape, view};
-use bounded_page::{Command, Page, Pager};
+use bounded_page::{Command, Page, Pager, Progress};
 
 use super::bookmark::{Bookmark, Change, Lengths};
 use super::input::Input;
+use super::place::RowPlace;
 use super::request::Request;
 use super::rows::Rows;
 use crate::args::{Tail, View};
@@ -48,7 +49,7 @@ pub(super) fn show<'t>(
         return Err(rows.pager.page().stale("the rows before it changed"));
     }
 
-    let Rows { pager, mut frame, .. } = rows;
+    let Rows { mut pager, mut frame, contents, overview, .. } = rows;
     let filters = request.pattern.is_some() || view.has_window() || !view.conditions.is_empty();
     if let Some(error) = request.pattern.as_ref().and_then(|pattern| pattern.failure())
         && frame.errors.is_empty()
@@ -74,11 +75,35 @@ pub(super) fn show<'t>(
         let whole = command.clone().map(|command| command.without(&["tail", "expect"]));
         frame.narrow.extend(whole.map(|command| command.with("--summary")));
     }
+    let is_first_page = bookmark.is_none();
     let mut lengths = match change {
         Change::Lengths => None,
         _ => bookmark.map(Bookmark::into_lengths),
     };
+    let wants_rows = pager.page().wants_rows() || reading.limits_rows();
+    if let Some(mut draw) = overview
+        && is_first_page
+        && !(wants_rows || pager.fits(&frame) || pager.falls_short())
+    {
+        frame.total = pager.seen();
+        let lengths = Lengths::of(request, &sources, &again.targets);
+        let start = Bookmark::new(RowPlace::default(), lengths, &sources, &again.targets);
+        frame.next = command.map(|command| hints.next(command, Progress::default(), start));
+        return Ok(pager.page().overview(|room| {
+            let mut frame = frame.clone();
+            let rows = draw(room, &mut frame);
+            (frame, rows)
+        }));
+    }
+    let summary = pager.page().summary();
     Ok(pager.finish(frame, |mut cut, frame| {
+        let unfinished = &contents[contents.partition_point(|(end, _)| *end <= cut.progress.row)..];
+        if is_first_page && !unfinished.is_empty() {
+            let mut summary = summary.clone();
+            let title = format!("{} of {} not shown in full:", unfinished.len(), contents.len());
+            summary.section(&title, unfinished.iter().map(|(_, part)| part.clone()));
+            frame.summary = summary.into_lines();
+        }
         frame.truncated = Some(format!("showing rows {} of {}", cut.rows, frame.total_text()));
         let Some(command) = command.clone() else { return };
         // The page passes over what it showed of the label, and `Rows` over the text, which may come in pieces.

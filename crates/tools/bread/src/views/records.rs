@@ -12,11 +12,8 @@ use crate::target::Span;
 
 pub(super) fn applies(request: &Request<'_>, input: &Input<'_>) -> bool {
     let view = request.view;
-    let by_lines = view.text
-        || view.errors
-        || view.symbol.is_some()
-        || view.has_window()
-        || input.target.span != Span::Whole;
+    let by_lines =
+        view.text || view.errors || view.has_window() || input.target.span != Span::Whole;
     view.selects_records() || (own_format(input).is_some() && !by_lines)
 }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use bounded_base::view::{self, Row, Sink};
 use bounded_base::{Error, cause};
-use bounded_page::{End, Frame, Pager, Row as PageRow};
+use bounded_page::{End, Frame, Pager, Rendered, Room, Row as PageRow};
 
 use super::place::{RowPlace, Tracker, Verdict};
 use super::request::Request;
@@ -13,11 +13,21 @@ use crate::args::Tail;
 use crate::tail::TailBuffer;
 use crate::target::Target;
 
+/// Draws an overview in the given room, and says in the frame what it leaves out.
+pub(crate) type Overview = Box<dyn FnMut(Room, &mut Frame) -> Vec<Rendered> + Send>;
+
 pub(crate) struct Rows<'p> {
     pub pager: Pager<'p, RowPlace>,
     pub frame: Frame,
     /// Rows that have no label of their own get their line's number.
     pub numbered: bool,
+    /// The definition that the rows of this section are from, for JSON.
+    pub symbol: Option<String>,
+    /// The parts of the result, each with the number of rows up to its end. A cut first page
+    /// lists those that it has not finished.
+    pub contents: Vec<(u64, String)>,
+    /// Takes the place of the first page, if the rows do not all fit.
+    pub overview: Option<Overview>,
     /// A row that is a JSON string shows its content, as with `jq -r`.
     unquotes: bool,
     headers: bool,
@@ -69,6 +79,9 @@ impl<'p> Rows<'p> {
             numbered: reading.number || (view.text && request.pattern.is_some()),
             unquotes: reading.raw && view.path.is_some(),
             headers: !reading.quiet,
+            symbol: None,
+            contents: Vec::new(),
+            overview: None,
             head: reading.head,
             tail: reading.tail,
             later_page: start.is_some(),
@@ -163,6 +176,11 @@ impl<'p> Rows<'p> {
         Ok(())
     }
 
+    /// Whether further rows would only be counted, so that a view may count them unread.
+    pub fn only_counts(&self) -> bool {
+        self.pager.is_full() && self.head.is_none() && self.tail.is_none()
+    }
+
     fn show(&mut self, row: Row<'_>) -> view::Result<()> {
         let starts = self.unfinished.is_none();
         if starts && self.pager.is_done() {
@@ -235,6 +253,7 @@ impl<'p> Rows<'p> {
                 ("line", row.line.into()),
                 ("end_line", row.end_line.into()),
                 ("count", row.count.into()),
+                ("symbol", self.symbol.as_deref().map(str::as_bytes).into()),
             ],
             end: if row.continues { End::Continues } else { End::Newline },
             ..PageRow::default()

@@ -2,20 +2,26 @@
 
 use bounded_base::view::Result;
 
-use super::{Builder, Scan};
-use crate::Language;
-use crate::header::{self, Ending, Place};
-use crate::lexer::{Class, Gap, Lexer, Token, break_ends_statement};
-use crate::text::{indentation, line_start};
+use super::builder::Builder;
+use crate::definition::Scan;
+use crate::rules::{Opening, Rules};
+use crate::syntax::{Cursor, Ending, Gap, Header, Lexer, Scope, SymbolKind, Token, TokenKind};
+use crate::text::{first_word, indentation, line_start};
 
-pub fn scan(language: Language, text: &[u8]) -> Result<Scan> {
-    let scan = Scanner::new(language, text, false).run()?;
+pub fn scan(rules: &'static Rules, text: &[u8]) -> Result<Scan> {
+    scan_from(rules, text, 0)
+}
+
+/// As `scan`, where the code starts at the offset `start`.
+pub fn scan_from(rules: &'static Rules, text: &[u8], start: usize) -> Result<Scan> {
+    let lexer = Lexer::new(&rules.syntax, text, start);
+    let scan = Scanner::new(rules, lexer, false).run()?;
     if !scan.unbalanced {
         return Ok(scan);
     }
     // One missing brace would otherwise make the rest of the file part of one function.
     drop(scan);
-    Ok(Scan { unbalanced: true, ..Scanner::new(language, text, true).run()? })
+    Ok(Scan { unbalanced: true, ..Scanner::new(rules, lexer, true).run()? })
 }
 
 /// A definition whose end has not come yet.
@@ -23,13 +29,16 @@ pub fn scan(language: Language, text: &[u8]) -> Result<Scan> {
 struct Open {
     /// How many brackets are open around it.
     depth: usize,
-    body: Option<(usize, Place)>,
+    body: Option<(usize, Scope)>,
     ending: Ending,
+    kind: SymbolKind,
+    /// That of the line on which it starts.
+    indentation: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Bracket {
-    inside: Place,
+    inside: Scope,
     /// That of the line on which its statement starts.
     indentation: usize,
     /// That of its own line.
@@ -37,6 +46,7 @@ struct Bracket {
 }
 
 struct Scanner<'a> {
+    rules: &'static Rules,
     lexer: Lexer<'a>,
     found: Builder<'a, Open>,
     brackets: Vec<Bracket>,
@@ -49,7 +59,7 @@ struct Scanner<'a> {
     header_end: usize,
     /// That of the last line that started with a statement.
     indentation: usize,
-    /// That of the current line. Both are kept only when `by_indentation`.
+    /// That of the current line. Both are kept only where indentation decides something.
     line_indentation: usize,
     /// Whether a `}` that starts a line closes all that is indented as far as it is.
     by_indentation: bool,
@@ -57,10 +67,11 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn new(language: Language, text: &'a [u8], by_indentation: bool) -> Self {
+    fn new(rules: &'static Rules, lexer: Lexer<'a>, by_indentation: bool) -> Self {
         Self {
-            lexer: Lexer::new(language, text, 0),
-            found: Builder::new(text),
+            rules,
+            lexer,
+            found: Builder::new(lexer.text),
             brackets: Vec::new(),
             conditions: Vec::new(),
             previous: Token::default(),
@@ -76,9 +87,9 @@ impl<'a> Scanner<'a> {
     fn run(mut self) -> Result<Scan> {
         loop {
             let token = self.lexer.next();
-            match token.class {
-                Class::End => break,
-                Class::Directive => {
+            match token.kind {
+                TokenKind::End => break,
+                TokenKind::Directive => {
                     self.at_start |= token.gap == Gap::Paragraph;
                     self.directive(token)?;
                 }
@@ -90,11 +101,11 @@ impl<'a> Scanner<'a> {
         }
         self.close_from(0, self.previous.end());
         let unbalanced = self.unbalanced || !self.brackets.is_empty();
-        Ok(Scan { definitions: self.found.definitions, unbalanced })
+        Ok(Scan { unbalanced, ..self.found.finish(self.previous.end()) })
     }
 
-    fn place(&self) -> Place {
-        self.brackets.last().map_or(Place::File, |bracket| bracket.inside)
+    fn scope(&self) -> Scope {
+        self.brackets.last().map_or(Scope::File, |bracket| bracket.inside)
     }
 
     /// The definition that the current statement belongs to.
@@ -103,7 +114,9 @@ impl<'a> Scanner<'a> {
     }
 
     fn step(&mut self, token: Token<'a>) -> Result<()> {
-        if self.by_indentation && token.gap != Gap::SameLine {
+        if token.gap != Gap::SameLine
+            && (self.by_indentation || self.rules.braces.has_hanging_lines)
+        {
             let text = self.lexer.text;
             self.line_indentation = indentation(&text[line_start(text, token.start)..]);
         }
@@ -120,21 +133,19 @@ impl<'a> Scanner<'a> {
             b";" => {
                 self.close_from(depth, token.end());
                 self.at_start = true;
-                // A Java enum has its methods after its constants.
-                if let Some(Bracket { inside: inside @ Place::Variants, .. }) =
+                // An enum may have methods after its variants.
+                if let Some(Bracket { inside: inside @ Scope::Variants, .. }) =
                     self.brackets.last_mut()
                 {
-                    *inside = Place::Members;
+                    *inside = Scope::Members;
                 }
             }
             b"," => {
                 if self.current().is_some_and(|open| open.ending == Ending::Item) {
                     self.close_from(depth, token.end());
                 }
-                self.at_start = self.place() == Place::Variants || self.lexer.language.is_script();
+                self.at_start = self.scope() == Scope::Variants;
             }
-            // After `public:`.
-            b":" => self.at_start = self.lexer.language.is_c(),
             _ => {}
         }
         Ok(())
@@ -142,37 +153,70 @@ impl<'a> Scanner<'a> {
 
     /// Opens the definition that starts at `token`, if one does.
     fn start_statement(&mut self, token: Token<'a>) -> Result<()> {
-        let language = self.lexer.language;
-        let depth = self.brackets.len();
-        if break_ends_statement(language, &self.previous, &token) {
-            self.close_from(depth, self.previous.end());
+        let starts_line = token.gap != Gap::SameLine;
+        if starts_line
+            && (self.rules.syntax.line_break_ends)(&self.previous, &token)
+            && !self.hangs(token)?
+        {
+            self.close_from(self.brackets.len(), self.previous.end());
             self.at_start = true;
         }
-        // What came before may have been a macro that needs no semicolon, or `#![attribute]`.
-        let after_macro = language.is_c() && token.gap == Gap::Paragraph;
-        let after_attribute = language == Language::Rust && self.previous.text == b"]";
-        if !(self.at_start || after_macro || after_attribute) || self.current().is_some() {
-            return Ok(());
+        match self.current() {
+            Some(open) if open.ending == Ending::Declarator && self.previous.text == b"," => {
+                return self.start_declarator(token, open);
+            }
+            Some(_) => return Ok(()),
+            None if self.at_start
+                || (self.rules.braces.starts_statement)(&self.previous, &token) => {}
+            None => return Ok(()),
         }
         // A label stands left of the statements around it.
-        if token.gap != Gap::SameLine && !token.closes() && self.by_indentation && { self.lexer }
-            .next()
-            .text
-            != b":"
-        {
+        if starts_line && self.by_indentation && !token.closes() && self.lexer.peek().text != b":" {
             self.indentation = self.line_indentation;
         }
-        if let Some(header) = self.found.header(self.lexer, token, self.place())? {
-            self.header_end = header.signature.end;
-            let open = Open { depth, body: header.body, ending: header.ending };
-            self.found.open(header, token.lead, open)?;
+        match self.header(token)? {
+            Some(header) => self.open(header, token),
+            None => Ok(()),
         }
-        Ok(())
+    }
+
+    fn header(&mut self, token: Token<'a>) -> Result<Option<Header>> {
+        self.found.header(self.rules, self.lexer, token, self.scope())
+    }
+
+    fn open(&mut self, header: Header, token: Token) -> Result<()> {
+        self.header_end = self.header_end.max(header.signature.end);
+        let Header { body, ending, kind, .. } = header;
+        let (depth, indentation) = (self.brackets.len(), self.line_indentation);
+        self.found.open(header, token.lead, Open { depth, body, ending, kind, indentation })
+    }
+
+    /// Whether the line that `token` starts is indented under the current definition, as a
+    /// getter is under its property, and defines nothing itself.
+    fn hangs(&mut self, token: Token<'a>) -> Result<bool> {
+        Ok(self.rules.braces.has_hanging_lines
+            && self.current().is_some_and(|open| self.line_indentation > open.indentation)
+            && self.header(token)?.is_none())
+    }
+
+    /// After a comma in the declaration `first`, opens the next variable, if one starts here.
+    fn start_declarator(&mut self, token: Token<'a>, first: Open) -> Result<()> {
+        let Some(mut header) = self.found.look_ahead(self.lexer, token, declarator)? else {
+            return Ok(());
+        };
+        self.close_from(self.brackets.len(), self.previous.end());
+        match self.header(token)? {
+            Some(function) if function.kind == SymbolKind::Function => header = function,
+            _ if self.scope() == Scope::Body => return Ok(()),
+            _ if first.kind != SymbolKind::Function => header.kind = first.kind,
+            _ => {}
+        }
+        self.open(header.ending(Ending::Declarator), token)
     }
 
     fn open_bracket(&mut self, token: Token<'a>) -> Result<()> {
         self.found.check_depth(self.brackets.len(), token.start)?;
-        let inside = self.place_inside(token);
+        let inside = self.scope_inside(token);
         self.brackets.push(Bracket {
             inside,
             indentation: self.indentation.min(self.line_indentation),
@@ -182,29 +226,20 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn place_inside(&self, bracket: Token) -> Place {
-        let (language, outside) = (self.lexer.language, self.place());
-        if let Some((start, inside)) = self.current().and_then(|open| open.body)
+    fn scope_inside(&self, bracket: Token) -> Scope {
+        let (current, outside) = (self.current(), self.scope());
+        if let Some((start, inside)) = current.and_then(|open| open.body)
             && start == bracket.start
         {
             return inside;
         }
-        let after = self.previous;
-        match (bracket.text, outside) {
-            (_, Place::Template) => Place::Template,
-            (b"(", Place::File) if language == Language::Go => {
-                header::group_place(after.text).unwrap_or(Place::Expression)
-            }
-            // A macro's arguments hold items as its surroundings do.
-            _ if language == Language::Rust && after.text == b"!" => outside,
-            (b"{", Place::File | Place::Members) if language == Language::Rust => {
-                if self.current().is_some() { Place::Body } else { outside }
-            }
-            // `extern "C" {`.
-            (b"{", Place::File) if after.class == Class::Literal => outside,
-            (b"{", _) => Place::Body,
-            _ => Place::Expression,
+        if outside == Scope::Template {
+            return outside;
         }
+        let usual = if bracket.text == b"{" { Scope::Body } else { Scope::Expression };
+        let (previous, in_definition) = (self.previous, current.is_some());
+        let opening = Opening { bracket: bracket.text, previous, outside, in_definition };
+        (self.rules.braces.scope_inside)(&opening).unwrap_or(usual)
     }
 
     fn close_bracket(&mut self, token: Token<'a>) -> Result<()> {
@@ -225,7 +260,7 @@ impl<'a> Scanner<'a> {
             {
                 if ending == Ending::Body {
                     self.found.close(token.end());
-                } else if self.lexer.language.is_c() {
+                } else {
                     self.take_names_after_body(token)?;
                 }
             }
@@ -238,7 +273,7 @@ impl<'a> Scanner<'a> {
     /// Gives false if that brace is one too many.
     fn realign(&mut self) -> bool {
         let indentation = self.line_indentation;
-        let holds_code = |bracket: &Bracket| bracket.inside != Place::File;
+        let holds_code = |bracket: &Bracket| bracket.inside != Scope::File;
         while let [.., outer, _] = &self.brackets[..]
             && outer.indentation >= indentation
             && holds_code(outer)
@@ -250,7 +285,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn take_names_after_body(&mut self, brace: Token<'a>) -> Result<()> {
-        let names = self.found.look_ahead(self.lexer, brace, header::names_after_body)?;
+        let Some(read) = self.rules.braces.names_after_body else { return Ok(()) };
+        let names = self.found.look_ahead(self.lexer, brace, read)?;
         if let (Some((name, all)), Some(definition)) = (names, self.found.innermost_definition()) {
             definition.aliases = all.into();
             if definition.name.is_empty() {
@@ -307,11 +343,27 @@ impl<'a> Scanner<'a> {
     }
 
     fn define(&mut self, directive: Token<'a>) -> Result<()> {
-        if let Some(header) = self.found.header(self.lexer, directive, Place::File)? {
-            let open = Open { depth: self.brackets.len(), body: None, ending: header.ending };
-            self.found.open(header, directive.lead, open)?;
+        if let Some(header) = macro_header(&directive) {
+            self.open(header, directive)?;
             self.found.close_statement(directive.end());
         }
         Ok(())
     }
+}
+
+/// The header of `#define NAME`.
+pub fn macro_header(directive: &Token) -> Option<Header> {
+    let (b"define", rest) = directive.directive()? else { return None };
+    let start = directive.end() - rest.len();
+    let end = start + first_word(rest).len();
+    (start < end).then(|| Header::new(SymbolKind::Macro, start..end, directive.start..end))
+}
+
+/// Reads `b = 2`, `*b;` or `b[3]`, which the `V>` of `Map<K, V>` is not.
+fn declarator(cursor: &mut Cursor) -> Option<Header> {
+    while cursor.eat(b"*") {}
+    let name = cursor.word()?;
+    let aliases = cursor.further_names();
+    let follows = matches!(cursor.token.text, b"=" | b"[" | b":") || cursor.at_statement_end();
+    follows.then(|| cursor.statement(SymbolKind::Value, name).also_named(aliases))
 }

@@ -1,13 +1,4 @@
-use bounded_outline::Language::{self, *};
-
-use crate::outline_of;
-
-/// Checks the rows with both kinds of line ending.
-#[track_caller]
-fn check(language: Language, text: &str, rows: &[&str]) {
-    assert_eq!(outline_of(language, text).unwrap().rows, rows);
-    assert_eq!(outline_of(language, text.replace('\n', "\r\n")).unwrap().rows, rows, "CRLF");
-}
+use crate::{check_outline as check, outline_of};
 
 #[test]
 fn c_sees_through_macros() {
@@ -33,7 +24,7 @@ static int limits[] __initdata = {
 };
 "#;
     check(
-        C,
+        "c",
         text,
         &[
             "1-2:#define OPEN",
@@ -50,7 +41,7 @@ static int limits[] __initdata = {
 fn c_counts_a_brace_once_when_both_branches_open_it() {
     let text = "void a(void) {\n#if X\nif (x) {\n#else\nif (y) {\n#endif\n}\n}\n\
                 #if 0\nvoid dead(void) {\n#else\nvoid b(void) {}\n#endif\n";
-    check(C, text, &["1-8:void a(void)", "12-12:void b(void)"]);
+    check("c", text, &["1-8:void a(void)", "12-12:void b(void)"]);
 }
 
 #[test]
@@ -69,7 +60,7 @@ auto Box::area() const -> int { return 0; }
 }
 "#;
     check(
-        Cpp,
+        "cpp",
         text,
         &[
             "1-12:namespace geo",
@@ -101,7 +92,7 @@ macro_rules! make { () => { fn made() {} }; }
 choose! { const LIMIT: u8 = { 1 }; }
 "##;
     check(
-        Rust,
+        "rust",
         text,
         &[
             "3-5:pub struct Held<'a>(&'a str)",
@@ -135,7 +126,7 @@ if LIMIT:
 	def late(): pass
 "#;
     check(
-        Python,
+        "python",
         text,
         &[
             "1-2:LIMIT = (",
@@ -162,7 +153,7 @@ Box.prototype.show = function () {
 }
 "#;
     check(
-        JavaScript,
+        "javascript",
         text,
         &[
             "2-2:const brace = /[/}]/",
@@ -180,7 +171,7 @@ fn typescript_tells_types_from_bodies() {
                 function make(): { a: 1 };\nfunction make(): { a: 1 } {\n}\n\
                 @Part({})\nclass Box<T extends {}> {}\n";
     check(
-        TypeScript,
+        "typescript",
         text,
         &[
             "1-3:export type Side =",
@@ -198,7 +189,7 @@ fn go_has_groups_and_receivers() {
     let text = "const (\n\tA = iota\n\tB\n)\n// Len counts.\nfunc (l *List[T]) Len() interface{} {\n\
                 \treturn `}`\n}\ntype Sized interface {\n\tLen() int\n}\n";
     check(
-        Go,
+        "go",
         text,
         &[
             "2-2:A = iota",
@@ -228,7 +219,7 @@ enum Side {
 }
 "#;
     check(
-        Java,
+        "java",
         text,
         &[
             "2-14:enum Side",
@@ -245,7 +236,7 @@ fn ruby_ends_at_the_end_in_its_column() {
                 \x20   <<~TEXT\n  end\n    TEXT\n  rescue\n  end\n  def self.one; 1; end\n\
                 \x20 def two() = 2\nend\n";
     check(
-        Ruby,
+        "ruby",
         text,
         &[
             "1-14:module A::B",
@@ -261,14 +252,14 @@ fn ruby_ends_at_the_end_in_its_column() {
 fn markdown_has_no_headings_in_fences_comments_or_front_matter() {
     let text = "---\n# a: 1\n---\nTitle\n=====\n````\n```\n# no\n````\n## C# ##\n- item\n---\n\
                 <!--\n# no\n-->\n#no\n\n    # no\n\nNext\n---\ntext\n\n";
-    check(Markdown, text, &["4-22:Title", "10-18:  ## C# ##", "20-22:  Next"]);
+    check("markdown", text, &["4-22:Title", "10-18:  ## C# ##", "20-22:  Next"]);
 }
 
 #[test]
 fn a_missing_or_extra_brace_harms_only_its_own_function() {
     for broken in ["if a {", "}"] {
         let text = format!("impl A {{\n  fn a() {{\n    {broken}\n  }}\n  fn b() {{\n  }}\n}}\n");
-        let outline = outline_of(Rust, text).unwrap();
+        let outline = outline_of("rust", text).unwrap();
         assert_eq!(outline.rows, ["1-7:impl A", "2-4:  fn a()", "5-6:  fn b()"], "{broken}");
         assert!(outline.notes[0].contains("brackets do not match"));
     }
@@ -277,14 +268,14 @@ fn a_missing_or_extra_brace_harms_only_its_own_function() {
 #[test]
 fn a_long_signature_is_clipped_around_its_name() {
     let text = format!("{}int wanted({}int z) {{}}", "const ".repeat(50), "int é, ".repeat(50));
-    let rows = outline_of(C, text).unwrap().rows;
+    let rows = outline_of("c", text).unwrap().rows;
     assert!(rows[0].starts_with("1-1:… const") && rows[0].ends_with('…'), "{rows:?}");
     assert!(rows[0].contains("wanted(") && !rows[0].contains('\u{fffd}'), "{rows:?}");
 }
 
 #[test]
 fn no_definitions_is_a_note() {
-    let outline = outline_of(Python, "print(1)\nprint(2)").unwrap();
+    let outline = outline_of("python", "print(1)\nprint(2)").unwrap();
     assert_eq!(outline.summary, ["Python, 2 lines, 0 definitions"]);
     assert!(outline.rows.is_empty() && outline.notes[0].starts_with("no definitions"));
 }

@@ -1,10 +1,8 @@
-use bounded_outline::Language::{self, *};
-
 use crate::definitions_of;
 
 /// Checks that `name` is defined on exactly the lines that are marked with a leading `>`.
 #[track_caller]
-fn check(language: Language, name: &str, marked: &[&str]) {
+fn check(language: &str, name: &str, marked: &[&str]) {
     let lines: Vec<_> = marked.iter().map(|line| line.trim_start_matches('>')).collect();
     let wanted: Vec<_> = marked.iter().filter(|line| line.starts_with('>')).collect();
     for ending in ["\n", "\r\n"] {
@@ -17,7 +15,7 @@ fn check(language: Language, name: &str, marked: &[&str]) {
 #[test]
 fn c() {
     check(
-        C,
+        "c",
         "grab",
         &[
             ">static __alloc_size(1) void *grab(size_t size) {}",
@@ -45,16 +43,20 @@ fn c() {
 
 #[test]
 fn a_variant_counts_only_in_an_enum() {
-    check(C, "RED", &["enum colour", "{", ">\tRED = 1,", "};", "int all[] = {", "\tRED,", "};"]);
-    check(Rust, "Red", &["pub enum A {", ">    Red(u8),", "}", "fn a() {", "    Red(1)", "}"]);
-    check(Go, "red", &["const (", ">\tred = 1", ")", "func a() {", "\tred = 2", "}"]);
+    check("c", "RED", &["enum colour", "{", ">\tRED = 1,", "};", "int all[] = {", "\tRED,", "};"]);
+    check("rust", "Red", &["pub enum A {", ">    Red(u8),", "}", "fn a() {", "    Red(1)", "}"]);
+    check("go", "red", &["const (", ">\tred = 1", ")", "func a() {", "\tred = 2", "}"]);
 }
 
 #[test]
 fn cpp_and_java() {
-    check(Cpp, "size", &[">int Box::size() const {}", "  int", ">  size() {}", "  n = a.size();"]);
     check(
-        Java,
+        "cpp",
+        "size",
+        &[">int Box::size() const {}", "  int", ">  size() {}", "  n = a.size();"],
+    );
+    check(
+        "java",
         "size",
         &[
             ">    @Override public List<int[]> size() {}",
@@ -68,15 +70,19 @@ fn cpp_and_java() {
 
 #[test]
 fn rust_python_and_go() {
-    check(Rust, "Map", &[">pub(crate) struct Map<K> {}", "impl Map {}", "pub fn a(m: Map) {}"]);
-    check(Python, "run", &[">    async def run(", ">run = 1", "    run = 2", "def a(run): run()"]);
-    check(Go, "Run", &[">func (r *Run) Run() {}", "func (r *Run) Stop() {}", "\tr.Run()"]);
+    check("rust", "Map", &[">pub(crate) struct Map<K> {}", "impl Map {}", "pub fn a(m: Map) {}"]);
+    check(
+        "python",
+        "run",
+        &[">    async def run(", ">run = 1", "    run = 2", "def a(run): run()"],
+    );
+    check("go", "Run", &[">func (r *Run) Run() {}", "func (r *Run) Stop() {}", "\tr.Run()"]);
 }
 
 #[test]
 fn scripts_and_ruby() {
     check(
-        TypeScript,
+        "typescript",
         "load",
         &[
             ">export default async function load<T>(a: T) {}",
@@ -90,12 +96,12 @@ fn scripts_and_ruby() {
             "import { load } from 'a';",
         ],
     );
-    check(Ruby, "load", &[">  def self.load(a)", ">  attr_reader :a, :load", "  def a(load)"]);
+    check("ruby", "load", &[">  def self.load(a)", ">  attr_reader :a, :load", "  def a(load)"]);
 }
 
 #[test]
 fn a_body_is_stronger_than_a_macro_a_variable_or_a_prototype() {
     let text = "int a(void) {}\n#define a 1\nint a = 1;\nint a(void);\n";
-    let strengths: Vec<u8> = definitions_of(C, text, "a").iter().map(|found| found.1).collect();
+    let strengths: Vec<u8> = definitions_of("c", text, "a").iter().map(|found| found.1).collect();
     assert!(strengths.len() == 4 && strengths.is_sorted_by(|a, b| a > b), "{strengths:?}");
 }
