@@ -7,6 +7,7 @@ pub mod escape;
 pub mod hash;
 mod nearest;
 pub mod view;
+pub mod vocabulary;
 mod words;
 
 pub use deadline::Deadline;
