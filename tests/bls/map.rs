@@ -85,6 +85,14 @@ fn the_top_two_levels_are_named_wherever_their_names_fit() {
 }
 
 #[test]
+fn a_long_root_is_named_once() {
+    let (sandbox, _) = wide_tree();
+    let map = sandbox.sh(r#"bls "$PWD""#).data();
+    assert_eq!(map.matches("/work/").count(), 1, "{map}");
+    assert!(map.contains("\n  top2/ (100 files: .c):\n    part1/ "), "{map}");
+}
+
+#[test]
 fn where_the_names_do_not_fit_the_heavy_folders_come_first() {
     let (sandbox, _) = wide_tree();
     let map = sandbox.sh("bls --max-bytes 1200");
@@ -99,6 +107,9 @@ fn a_map_does_not_swell_with_the_cap() {
     let map = |flags: &str| sandbox.sh(&format!("bls {flags}")).says("a map").data();
     assert_eq!(map(""), map("--max-bytes 15000 --max-lines 2000"));
     assert!(map("").len() < 5000);
+    let json =
+        |cap: u32| sandbox.sh(&format!("bls --json --max-bytes {cap}")).json()["rows"].clone();
+    assert_eq!(json(7500), json(30_000));
 }
 
 #[test]

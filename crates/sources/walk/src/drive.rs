@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bounded_base::Deadline;
 use bounded_parallel::{Job, Step, Steps};
@@ -10,6 +11,9 @@ use rustix::process::{Resource, getrlimit};
 
 use crate::listing::{Batch, Listing, Scope};
 use crate::walker::{Open, Visit, Walker};
+
+/// Listing this many folders takes about as long as starting a thread.
+const FOLDERS_FOR_ONE_THREAD: usize = 32;
 
 /// What a tool does with the things that a walk finds. Its own tasks, such as the chunks of a large
 /// file, run in the same order as the walk's.
@@ -57,6 +61,7 @@ struct Drive<'a, V> {
     visitor: &'a V,
     deadline: Deadline,
     batch_size: Option<usize>,
+    folders_listed: AtomicUsize,
 }
 
 impl Walker {
@@ -79,7 +84,7 @@ impl Walker {
             }
         };
         let batch_size = visitor.batch_size().map(|size| size.min(open_files_per_task()));
-        let drive = Drive { walker: self, visitor, deadline, batch_size };
+        let drive = Drive { walker: self, visitor, deadline, batch_size, folders_listed: 0.into() };
         let tasks = (first..self.roots.len()).map(|root| Step::Task(start(root)));
         bounded_parallel::run(&drive, tasks.collect(), consume);
     }
@@ -122,7 +127,8 @@ impl<V: Visitor> Job for Drive<'_, V> {
     }
 
     fn sequential(&self) -> bool {
-        self.visitor.sequential()
+        let is_small = self.folders_listed.load(Ordering::Relaxed) < FOLDERS_FOR_ONE_THREAD;
+        self.visitor.sequential() || (self.batch_size.is_none() && is_small)
     }
 }
 
@@ -146,6 +152,7 @@ impl<V: Visitor> Drive<'_, V> {
     ) {
         let (root, resumed) = (visit.root, visit.from.is_some());
         let path = || self.walker.path_of(visit);
+        self.folders_listed.fetch_add(1, Ordering::Relaxed);
         // A later page always gets as far as its first entry, so that paging cannot stand still.
         if !resumed && self.deadline.passed() {
             return steps.push(self.tell(Progress::OutOfTime { root, path: path() }));

@@ -192,8 +192,9 @@ pub(crate) fn open_in(
 
 /// The entries of `folder`, sorted by the bytes of their names.
 pub(crate) fn read(folder: &OwnedFd, follow: bool) -> io::Result<(Vec<Entry>, Names)> {
-    let mut entries = Vec::with_capacity(16);
-    let mut names = Names(Vec::with_capacity(256));
+    // Most folders fit in this, so their lists are not copied as they grow.
+    let mut entries = Vec::with_capacity(20);
+    let mut names = Names(Vec::with_capacity(400));
     each_entry(folder, |name, mut kind| {
         let bytes = name.to_bytes();
         if matches!(bytes, b"." | b"..") {
@@ -210,11 +211,10 @@ pub(crate) fn read(folder: &OwnedFd, follow: bool) -> io::Result<(Vec<Entry>, Na
         let target = (follow && kind == FileType::Symlink).then(|| ask(AtFlags::empty())).flatten();
         let start = names.0.len() as u32;
         names.0.extend_from_slice(name.to_bytes_with_nul());
-        let key = bytes
-            .iter()
-            .take(8)
-            .enumerate()
-            .fold(0, |key, (at, &byte)| key | u64::from(byte) << (56 - 8 * at));
+        let key = match bytes.first_chunk() {
+            Some(first) => u64::from_be_bytes(*first),
+            None => bytes.iter().rev().fold(0, |key, &byte| key >> 8 | u64::from(byte) << 56),
+        };
         entries.push(Entry {
             key,
             name: start..start + bytes.len() as u32,
@@ -230,10 +230,15 @@ pub(crate) fn read(folder: &OwnedFd, follow: bool) -> io::Result<(Vec<Entry>, Na
 
 #[cfg(target_os = "linux")]
 fn each_entry(folder: &OwnedFd, mut take: impl FnMut(&CStr, FileType)) -> io::Result<()> {
+    /// ext4 marks the last entry with this position, which saves the call that would return nothing.
+    const END: u64 = i64::MAX as u64;
     let mut buffer = [std::mem::MaybeUninit::uninit(); 64 << 10];
     let mut entries = rustix::fs::RawDir::new(folder, &mut buffer);
     while let Some(entry) = entries.next().transpose()? {
         take(entry.file_name(), entry.file_type());
+        if entry.next_entry_cookie() == END {
+            break;
+        }
     }
     Ok(())
 }

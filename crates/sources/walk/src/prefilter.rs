@@ -46,8 +46,18 @@ struct Clue {
 /// For clues of one, two, three and more bytes.
 const MASKS: [u32; 4] = [0xff, 0xffff, 0xff_ffff, u32::MAX];
 
-fn edge(mut bytes: impl Iterator<Item = u8>) -> u32 {
-    u32::from_le_bytes(std::array::from_fn(|_| bytes.next().unwrap_or(0)))
+/// Up to four bytes from the start of `text`, with the outermost in the lowest place.
+#[inline]
+fn first_edge(text: &[u8]) -> u32 {
+    let short = || text.iter().rev().fold(0, |edge, &byte| edge << 8 | u32::from(byte));
+    text.first_chunk().map_or_else(short, |bytes| u32::from_le_bytes(*bytes))
+}
+
+/// The same from its end.
+#[inline]
+fn last_edge(text: &[u8]) -> u32 {
+    let short = || text.iter().fold(0, |edge, &byte| edge << 8 | u32::from(byte));
+    text.last_chunk().map_or_else(short, |bytes| u32::from_be_bytes(*bytes))
 }
 
 impl Prefilter {
@@ -69,9 +79,9 @@ impl Prefilter {
             clues.push(Clue { edge, mask, text: text.to_vec(), whole: first.is_none(), rule });
         };
         if !end.is_empty() && end.len() >= start.len() {
-            keep(&mut self.endings, end, edge(end.iter().rev().copied()));
+            keep(&mut self.endings, end, last_edge(end));
         } else if !start.is_empty() {
-            keep(&mut self.beginnings, start, edge(start.iter().copied()));
+            keep(&mut self.beginnings, start, first_edge(start));
         } else {
             let before_class = glob.split(|&byte| byte == b'[').next().unwrap_or_default();
             let longest = before_class.split(wild).max_by_key(|run| run.len());
@@ -83,19 +93,21 @@ impl Prefilter {
     /// Gives `offer` each rule that might match `name`, in no special order.
     #[inline]
     pub fn candidates(&self, name: &[u8], mut offer: impl FnMut(usize)) {
-        let mut by_edge =
-            |(set, clues): &(EdgeSet, Vec<Clue>), edge: u32, has: fn(&[u8], &[u8]) -> bool| {
-                if MASKS.iter().fold(false, |any, mask| any | set.has(edge & mask)) {
-                    let fits = |clue: &&Clue| {
-                        edge & clue.mask == clue.edge
-                            && (!clue.whole || name.len() == clue.text.len())
-                            && has(name, &clue.text)
-                    };
-                    clues.iter().filter(fits).for_each(|clue| offer(clue.rule));
-                }
-            };
-        by_edge(&self.endings, edge(name.iter().rev().copied()), <[u8]>::ends_with);
-        by_edge(&self.beginnings, edge(name.iter().copied()), <[u8]>::starts_with);
+        let mut by_edge = |(set, clues): &(EdgeSet, Vec<Clue>),
+                           edge: u32,
+                           has: fn(&[u8], &[u8]) -> bool| {
+            if !clues.is_empty() && MASKS.iter().fold(false, |any, mask| any | set.has(edge & mask))
+            {
+                let fits = |clue: &&Clue| {
+                    edge & clue.mask == clue.edge
+                        && (!clue.whole || name.len() == clue.text.len())
+                        && has(name, &clue.text)
+                };
+                clues.iter().filter(fits).for_each(|clue| offer(clue.rule));
+            }
+        };
+        by_edge(&self.endings, last_edge(name), <[u8]>::ends_with);
+        by_edge(&self.beginnings, first_edge(name), <[u8]>::starts_with);
         let has = if self.insides.is_empty() { 0 } else { pairs(name) };
         for (text, _, rule) in self.insides.iter().filter(|(_, needs, _)| needs & !has == 0) {
             if text.is_empty()

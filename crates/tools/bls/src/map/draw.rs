@@ -86,9 +86,12 @@ impl Drawing<'_> {
                 .node
                 .and_then(|node| node.listing.as_ref())
                 .is_none_or(|listing| listing.prefix.is_empty());
+        // A heading whose path starts below the root is indented under the root's own.
+        let elided = if is_top { 0 } else { self.plan.elided };
+        let margin: &[u8] = if elided > 0 { b"  " } else { b"" };
         let (mut line, mut painted) = (Vec::new(), 0);
         if !is_implied {
-            line = folder.item.path();
+            line = [margin, &folder.item.path()[elided..]].concat();
             line.extend((!line.ends_with(b"/")).then_some(b'/'));
             painted = line.len();
             if let Some(node) = folder.node.filter(|_| !is_top && self.has_details(folder)) {
@@ -111,7 +114,7 @@ impl Drawing<'_> {
             }
             if self.density == Density::Usual {
                 flush(&mut line);
-                line.extend((!is_implied).then_some(b' '));
+                line.extend(margin.iter().copied().chain((!is_implied).then_some(b' ')));
             }
             let bare = list == FOLDERS && self.density == Density::NoSlashes;
             let words = (bare.then(|| b"folders:".to_vec()).into_iter())

@@ -28,36 +28,33 @@ pub(crate) fn show(page: &mut Page, top: &Node, sizes: bool, mut frame: Frame) -
         frame.narrow.push(without_checks.on([OsStr::from_bytes(&heaviest.path)]));
     }
     let plans = [2, 1, 0].map(|levels| Plan::new(top, levels, style.json));
-    page.overview(|room| {
-        let (rows, named) = best_fit(&plans, room, style, sizes);
-        let what = format!("a map that names {named} of {} entries", frame.total_text());
-        (Frame { truncated: Some(what), ..frame.clone() }, rows)
-    })
+    frame.truncated = Some(format!("a map in place of the list of {} entries", frame.total_text()));
+    page.overview(|room| (frame.clone(), best_fit(&plans, room, style, sizes)))
 }
 
-/// The rows of the first plan whose levels can all be named, and how many entries they name.
-fn best_fit(
-    plans: &[Plan<'_>; 3],
-    room: Room,
-    style: Style,
-    sizes: bool,
-) -> (Vec<Rendered>, usize) {
+/// The rows of the first plan whose levels can all be named.
+fn best_fit(plans: &[Plan<'_>; 3], room: Room, style: Style, sizes: bool) -> Vec<Rendered> {
     let draw = |plan, density, steps| Drawing { plan, steps, density, style, sizes }.rows();
-    let fits = |rows: Vec<Rendered>| {
+    let fits = |rows: &[Rendered]| {
         let mut left = room;
         rows.iter().all(|row| left.take(Room::of(row)))
     };
+    if room == Room::default() {
+        return Vec::new();
+    }
     let densities = [Density::Usual, Density::OneLine, Density::NoSlashes];
     let mut choices = plans.iter().flat_map(|plan| densities.map(|density| (plan, density)));
-    let (plan, density) = choices
-        .find(|&(plan, density)| fits(draw(plan, density, plan.naming_steps)))
-        .unwrap_or((&plans[2], Density::OneLine));
-    // Opening a folder can shorten a map, so bisecting alone might stop short of the names.
-    let least = if fits(draw(plan, density, plan.naming_steps)) { plan.naming_steps } else { 0 };
-    let more = largest(plan.steps - least, |more| fits(draw(plan, density, least + more)));
-    let Some(steps) = more.map(|more| least + more) else { return (Vec::new(), 0) };
-    let named = plan.entries.iter().filter(|entry| entry.named_at < steps).count();
-    (draw(plan, density, steps), named)
+    let chosen = choices.find(|&(plan, density)| fits(&draw(plan, density, plan.naming_steps)));
+    let (plan, density, least) = match chosen {
+        Some((plan, density)) => (plan, density, plan.naming_steps),
+        None => (&plans[2], Density::OneLine, 0),
+    };
+    let whole = draw(plan, density, plan.steps);
+    if fits(&whole) {
+        return whole;
+    }
+    let more = largest(plan.steps - least, |more| fits(&draw(plan, density, least + more)));
+    more.map_or(Vec::new(), |more| draw(plan, density, least + more))
 }
 
 fn summary(top: &Node, sizes: bool) -> String {

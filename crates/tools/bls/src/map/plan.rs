@@ -30,8 +30,10 @@ const TOP_FILES: usize = 24;
 const FEW_FILES: usize = 48;
 /// With more files than this, further names would tell nothing new.
 const MANY_FILES: usize = 1000;
-/// How many of the heaviest folders of the second level get a count.
+/// How many of the heaviest folders of each named level get a count.
 const COUNTED: usize = 72;
+/// Text names a longer root only once, and not in every heading.
+const LONGEST_REPEATED_ROOT: usize = 12;
 const NEVER: usize = usize::MAX;
 
 /// A file or folder that a map may name.
@@ -60,6 +62,8 @@ pub(super) struct Plan<'a> {
     pub steps: usize,
     /// The steps that it takes to name the levels that were asked for.
     pub naming_steps: usize,
+    /// How many bytes of each path are the root that only the first heading gives.
+    pub elided: usize,
     json: bool,
     bytes: usize,
 }
@@ -67,12 +71,15 @@ pub(super) struct Plan<'a> {
 impl<'a> Plan<'a> {
     /// A plan that starts by naming every folder of the first `levels` under the roots.
     pub fn new(top: &'a Node, levels: usize, json: bool) -> Self {
-        let mut plan = Self { entries: Vec::new(), steps: 0, naming_steps: 0, json, bytes: 0 };
+        let root = top.listing.as_ref().map_or(0, |listing| listing.prefix.len());
+        let elided = if root > LONGEST_REPEATED_ROOT && !json { root } else { 0 };
+        let mut plan =
+            Self { entries: Vec::new(), steps: 0, naming_steps: 0, elided, json, bytes: 0 };
         let item = Item::at(top.root, &top.path, FileKind::Folder);
         plan.add(item, 0, Some(top), 0, 1.0);
         let roots = if top.listing.is_some() { vec![0] } else { plan.subfolders(&[0]) };
         let mut first = plan.subfolders(&roots);
-        let mut second = if levels == 2 { plan.subfolders(&first) } else { Vec::new() };
+        let second = if levels == 2 { plan.subfolders(&first) } else { Vec::new() };
         if levels == 0 {
             first.truncate(TOP_FILES);
         }
@@ -83,11 +90,15 @@ impl<'a> Plan<'a> {
 
         let top_files: Vec<_> =
             plan.entries[0].members[FILES].iter().take(TOP_FILES).copied().collect();
+        let (likeliest, others) = top_files.split_at(top_files.len().min(TURN));
+        likeliest.iter().for_each(|&id| plan.name(id));
         roots.iter().chain(first.iter().take(TOP_FILES)).for_each(|&id| plan.count(id));
-        top_files.into_iter().for_each(|id| plan.name(id));
-        first.iter().take(FEW_FILES).for_each(|&id| plan.count(id));
-        second.truncate(COUNTED);
-        second.into_iter().for_each(|id| plan.count(id));
+        others.iter().for_each(|&id| plan.name(id));
+        for &id in first.iter().take(COUNTED).chain(second.iter().take(COUNTED)) {
+            if plan.bytes < MOST_BYTES {
+                plan.count(id);
+            }
+        }
         plan.add_details();
         plan
     }
@@ -188,7 +199,8 @@ impl<'a> Plan<'a> {
         let parent = &mut self.entries[parent];
         if parent.opened_at == NEVER {
             parent.opened_at = step;
-            self.bytes += parent.item.prefix.len() + HEADING + if self.json { JSON_ROW } else { 0 };
+            let path = parent.item.prefix.len().saturating_sub(self.elided);
+            self.bytes += path + HEADING + if self.json { JSON_ROW } else { 0 };
         }
     }
 
@@ -223,7 +235,10 @@ impl<'a> Plan<'a> {
         {
             self.expand(id);
             let members = self.entries[id].members[list].iter().take(MOST_SUBFOLDERS);
-            let next: Vec<_> = members.skip(turn * TURN).take(TURN).copied().collect();
+            let mut next: Vec<_> = members.skip(turn * TURN).copied().collect();
+            // The last few names take hardly more room than saying that they are left out.
+            let is_last = next.len() < 2 * TURN;
+            next.truncate(if is_last { next.len() } else { TURN });
             for &member in &next {
                 if self.entries[member].named_at == NEVER {
                     self.name(member);
@@ -236,7 +251,7 @@ impl<'a> Plan<'a> {
                     }
                 }
             }
-            if next.len() == TURN {
+            if !is_last {
                 queue(&mut turns, self.entries[id].share, id, list, turn + 1);
             }
         }

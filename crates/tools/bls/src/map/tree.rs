@@ -16,7 +16,7 @@ const MOST_IN_A_LEVEL: usize = 20_000;
 /// Below this depth, folders are only counted.
 const DEEPEST: usize = 40;
 /// Entries that may pile up under a folder before it is pruned.
-const MOST_HELD: usize = 16_000;
+const MOST_HELD: usize = 4000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Node {
@@ -34,6 +34,9 @@ pub(crate) struct Node {
     /// How many children it had before any pruning, and the sum of their weights.
     pub subfolders: usize,
     weights: f32,
+    /// The cube root of its files. That tells ten from a thousand, and still lets a project's own
+    /// few files stand up to its dependencies.
+    weight: f32,
     /// Of all that is under it.
     pub census: Census,
     pub unreadable: bool,
@@ -51,15 +54,9 @@ impl Node {
         Self { root, path: path.to_vec(), unreadable: true, ..Self::default() }
     }
 
-    /// The cube root tells ten files from a thousand, and still lets a project's own few files stand
-    /// up to its dependencies.
-    fn weight(&self) -> f32 {
-        libm::cbrtf(self.census.files as f32 + 1.0)
-    }
-
     /// The part of this folder's share that goes to `child`.
     pub fn share_of(&self, child: &Self) -> f32 {
-        child.weight() / self.weights
+        child.weight / self.weights
     }
 
     /// Drops what no map would show if this folder had `share`. The folders of the first
@@ -80,7 +77,7 @@ impl Node {
             self.children.shrink_to_fit();
         }
         for child in &mut self.children {
-            child.prune(share * child.weight() / self.weights, named_levels);
+            child.prune(share * child.weight / self.weights, named_levels);
         }
         self.held = 0;
     }
@@ -117,7 +114,9 @@ impl Tree {
     }
 
     fn close(&mut self) {
-        let (Some(node), Some(parent)) = (self.open.pop(), self.open.last_mut()) else { return };
+        let (Some(mut node), Some(parent)) = (self.open.pop(), self.open.last_mut()) else {
+            return;
+        };
         let selected = node.listing.as_ref().is_some_and(|listing| listing.selected);
         if self.drops_empty && !selected && node.rows.is_empty() && node.subfolders == 0 {
             return;
@@ -125,14 +124,16 @@ impl Tree {
         parent.census.add(&node.census);
         parent.census.folders += 1;
         parent.subfolders += 1;
-        parent.weights += node.weight();
+        node.weight = libm::cbrtf(node.census.files as f32 + 1.0);
+        parent.weights += node.weight;
         parent.held +=
             4 + node.held + node.listing.as_ref().map_or(0, |listing| listing.entries.len());
         self.second_level += usize::from(node.depth == 2);
         if node.depth <= DEEPEST {
             parent.children.push(node);
         }
-        if parent.held > MOST_HELD {
+        // Pruning goes over all the children, so it must get rarer as they get more.
+        if parent.held > MOST_HELD + parent.children.len() {
             parent.prune(1.0, if self.second_level > MOST_IN_A_LEVEL { 1 } else { 2 });
         }
     }
