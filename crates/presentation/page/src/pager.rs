@@ -179,7 +179,8 @@ impl<'p, P> Pager<'p, P> {
         self.uncapped.style
     }
 
-    pub(crate) fn earlier(&self) -> u64 {
+    /// How many counted rows the earlier pages showed.
+    pub fn earlier(&self) -> u64 {
         self.start.as_ref().map_or(0, |start| start.row)
     }
 

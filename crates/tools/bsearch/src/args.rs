@@ -12,6 +12,10 @@ use bounded_pattern::{Dialect, Options};
 use bounded_walk::{Filter, NameRule};
 use clap::{ArgAction, Parser};
 
+use crate::habits::Habits;
+use crate::query::{Binary, Context, Enclosing, Mode, Query};
+use crate::show::Labels;
+
 const EXAMPLES: &str = "\
 Search files like grep -rn, within a cap: exact when it fits, loud when cut.
 
@@ -19,6 +23,7 @@ Examples:
   bsearch -w kmalloc              the tree below here; likely definitions come first
   bsearch 'open(' src -t py       pasted code is plain text
   bsearch 'warn\\|error' -C2 a.log  grep's a\\|b and ripgrep's a|b both work
+  bsearch -pw parse               with the function that holds each match
   bsearch -lZ --no-limit TODO | xargs -0 wc -l
   make 2>&1 | bsearch -i error";
 
@@ -38,9 +43,8 @@ pub struct Bsearch {
     /// Fail with exit 3, 4 or 5 unless PATH is in scope
     #[arg(long, value_name = "PATH")]
     pub(crate) require: Vec<PathBuf>,
-    /// What these ask for is always so.
-    #[arg(long, aliases = ["no-heading", "line-buffered"], hide = true)]
-    hidden: bool,
+    #[command(flatten)]
+    pub(crate) habits: Habits,
     #[command(flatten)]
     pub(crate) common: Common,
     #[command(flatten)]
@@ -65,12 +69,20 @@ pub(crate) struct Selection {
     /// Plain text
     #[arg(short = 'F', long, overrides_with_all = DIALECTS)]
     fixed_strings: bool,
-    /// Perl regex, without back-references and look-around
-    #[arg(short = 'P', long, overrides_with_all = DIALECTS)]
+    /// Perl regex
+    #[arg(short = 'P', long, alias = "pcre2", overrides_with_all = DIALECTS)]
     perl_regexp: bool,
+    /// Let a match span lines
+    #[arg(short = 'U', long)]
+    multiline: bool,
+    /// With -U, let . match a newline
+    #[arg(long)]
+    multiline_dotall: bool,
     /// Ignore letter case
     #[arg(short = 'i', long)]
     ignore_case: bool,
+    #[arg(long, alias = "no-ignore-case", overrides_with_all = ["ignore_case", "smart_case"], hide = true)]
+    case_sensitive: bool,
     /// Ignore letter case unless the pattern has a capital
     #[arg(short = 'S', long)]
     smart_case: bool,
@@ -86,12 +98,18 @@ pub(crate) struct Selection {
     /// Print each file's count of selected lines
     #[arg(short = 'c', long)]
     count: bool,
+    /// Print each file's count of matches
+    #[arg(long, conflicts_with = "max_count")]
+    count_matches: bool,
     /// Print the names of files with a selected line
     #[arg(short = 'l', long, overrides_with = "files_without_match")]
     files_with_matches: bool,
     /// Print the names of files with none
     #[arg(short = 'L', long)]
     files_without_match: bool,
+    /// Take no pattern, and print the names of the files in scope
+    #[arg(long)]
+    files: bool,
     /// Print only the matching parts
     #[arg(short = 'o', long)]
     only_matching: bool,
@@ -110,6 +128,18 @@ pub(crate) struct Selection {
     /// Show N lines on both sides; also -NUM
     #[arg(short = 'C', long, value_name = "N")]
     context: Option<u32>,
+    /// Show the first line of the definition that holds each match
+    #[arg(short = 'p', long)]
+    show_function: bool,
+    /// Show the whole definition that holds each match
+    #[arg(short = 'W', long)]
+    function_context: bool,
+    /// Show the column of a line's first match
+    #[arg(long)]
+    column: bool,
+    /// Print a row for each match, with its path, line and column
+    #[arg(long)]
+    vimgrep: bool,
     /// Show line numbers: the default, except for stdin and -o
     #[arg(short = 'n', long, overrides_with = "no_line_number")]
     line_number: bool,
@@ -134,21 +164,35 @@ pub(crate) struct Selection {
     /// Skip binary files even if named
     #[arg(short = 'I')]
     skip_binary: bool,
+    #[arg(long, hide = true, value_parser = ["binary", "text", "without-match"])]
+    binary_files: Option<String>,
+    /// Search gzip, zstd, xz and bzip2 files in folders too
+    #[arg(short = 'z', long)]
+    pub search_zip: bool,
     /// With no path, search . and never stdin
     #[arg(short = 'r', long)]
     recursive: bool,
     /// The same, and follow links
-    #[arg(short = 'R', long)]
+    #[arg(short = 'R', long, alias = "follow")]
     pub dereference_recursive: bool,
     /// Search ignored files too
-    #[arg(short = 'u', long, alias = "unrestricted", action = ArgAction::Count)]
+    #[arg(short = 'u', long, aliases = ["unrestricted", "no-ignore-vcs"], action = ArgAction::Count)]
     pub no_ignore: u8,
     /// Only paths that match GLOB; !GLOB excludes
     #[arg(short = 'g', long, value_name = "GLOB")]
     glob: Vec<String>,
+    /// The same, in any letter case
+    #[arg(long, value_name = "GLOB")]
+    iglob: Vec<String>,
     /// Only files of a type, such as py, rust or c
     #[arg(short = 't', long = "type", value_name = "TYPE")]
     types: Vec<String>,
+    /// Skip files of a type
+    #[arg(short = 'T', long, value_name = "TYPE")]
+    type_not: Vec<String>,
+    /// Look at most N levels deep
+    #[arg(short = 'd', long, alias = "maxdepth", value_name = "N")]
+    pub max_depth: Option<usize>,
     /// Only files whose name matches GLOB
     #[arg(long, value_name = "GLOB")]
     include: Vec<String>,
@@ -168,37 +212,11 @@ pub(crate) struct Selection {
 
 const DIALECTS: [&str; 4] = ["extended_regexp", "basic_regexp", "fixed_strings", "perl_regexp"];
 
-/// What the rows are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
-    Lines,
-    Parts,
-    Counts,
-    FilesWith,
-    FilesWithout,
-    Quiet,
-}
-
-/// What to do with a binary file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Binary {
-    /// Search a named one, without showing its lines, and skip the others.
-    Named,
-    Skip,
-    Text,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Context {
-    pub before: u64,
-    pub after: u64,
-}
-
 impl Bsearch {
     /// The patterns, and how many operands they used up.
     pub(crate) fn patterns(&self) -> Result<(Vec<Vec<u8>>, usize)> {
-        let Selection { regexp, file, .. } = &self.selection;
-        let taken = usize::from(regexp.is_empty() && file.is_empty());
+        let Selection { regexp, file, files, multiline, .. } = &self.selection;
+        let taken = usize::from(regexp.is_empty() && file.is_empty() && !files);
         let typed = self
             .operands
             .get(..taken)
@@ -206,7 +224,7 @@ impl Bsearch {
         let lines = typed
             .iter()
             .chain(regexp)
-            .flat_map(|text| text.as_bytes().split(|&byte| byte == b'\n'));
+            .flat_map(|text| text.as_bytes().split(|&byte| byte == b'\n' && !multiline));
         let mut patterns: Vec<_> = lines.map(<[u8]>::to_vec).collect();
         for path in file {
             let text = read_patterns(path)?;
@@ -238,11 +256,12 @@ fn read_patterns(path: &Path) -> Result<Vec<u8>> {
 impl Selection {
     pub fn mode(&self) -> Mode {
         let modes = [
+            (self.files, Mode::Files),
             (self.quiet, Mode::Quiet),
             (self.files_with_matches, Mode::FilesWith),
             (self.files_without_match, Mode::FilesWithout),
-            (self.count, Mode::Counts),
-            (self.only_matching, Mode::Parts),
+            (self.count || self.count_matches, Mode::Counts),
+            (self.only_matching || (self.vimgrep && !self.invert_match), Mode::Parts),
         ];
         modes.into_iter().find(|(asked, _)| *asked).map_or(Mode::Lines, |(_, mode)| mode)
     }
@@ -264,54 +283,74 @@ impl Selection {
             smart_case: self.smart_case,
             word: self.word_regexp,
             whole_line: self.line_regexp,
+            multiline: self.multiline,
+            dot_all: self.multiline && self.multiline_dotall,
             longest: self.mode() == Mode::Parts,
-            ..Options::default()
+            first_group: false,
         }
     }
 
-    pub fn context(&self) -> Option<Context> {
+    /// `spans_lines` says that a match of the pattern can hold a newline.
+    pub fn query(&self, spans_lines: bool) -> Query {
+        let mode = self.mode();
+        let enclosing = match (self.function_context, self.show_function) {
+            (false, false) => None,
+            _ if !mode.shows_lines() => None,
+            (true, _) if mode == Mode::Lines => Some(Enclosing::Whole),
+            _ => Some(Enclosing::Header),
+        };
         let [before, after] =
             [self.before_context, self.after_context].map(|side| side.or(self.context));
-        let asked = self.mode() == Mode::Lines && before.or(after).is_some();
-        asked.then(|| Context {
-            before: before.unwrap_or(0).into(),
-            after: after.unwrap_or(0).into(),
-        })
-    }
-
-    /// As in grep, a negative count is no limit.
-    pub fn most_lines(&self) -> u64 {
-        self.max_count.and_then(|count| count.try_into().ok()).unwrap_or(u64::MAX)
-    }
-
-    pub fn binary(&self) -> Binary {
-        match (self.text || self.no_ignore >= 3, self.skip_binary) {
-            (true, _) => Binary::Text,
-            (_, true) => Binary::Skip,
-            _ => Binary::Named,
+        let has_groups = before.or(after).is_some() || enclosing == Some(Enclosing::Whole);
+        let context =
+            Context { before: before.unwrap_or(0).into(), after: after.unwrap_or(0).into() };
+        // As in grep, a negative count is no limit.
+        let most = self.max_count.and_then(|count| count.try_into().ok()).unwrap_or(u64::MAX);
+        // As in ripgrep, -m and -c go by matches where those can span lines.
+        let by_matches = spans_lines && !self.invert_match && most > 0;
+        Query {
+            mode,
+            invert: self.invert_match,
+            binary: match self.binary_files.as_deref() {
+                named if named == Some("text") || self.text || self.no_ignore >= 3 => Binary::Text,
+                named if named == Some("without-match") || self.skip_binary => Binary::Skip,
+                _ => Binary::Named,
+            },
+            context: (mode.shows_lines() && has_groups).then_some(context),
+            enclosing,
+            most_lines: if by_matches { u64::MAX } else { most },
+            most_matches: if by_matches { most } else { u64::MAX },
+            counts_matches: mode == Mode::Counts
+                && (by_matches || (self.count_matches && !self.invert_match)),
+            columns: self.column || self.vimgrep,
+            parts_in_full: !self.only_matching,
         }
     }
 
     pub fn never_stdin(&self) -> bool {
         self.recursive
             || self.dereference_recursive
+            || self.files
             || self.file.iter().any(|path| bounded_input::is_stdin(path))
     }
 
-    /// Whether lines are numbered, where the flags say.
-    pub fn numbers(&self) -> Option<bool> {
-        match (self.line_number, self.no_line_number || self.only_matching) {
-            (false, false) => None,
-            (asked, _) => Some(asked),
+    pub fn labels(&self, many_files: bool) -> Labels {
+        let numbered = self.line_number || self.column || self.vimgrep;
+        Labels {
+            names: !self.no_filename && (self.with_filename || self.vimgrep || many_files),
+            numbers: match (self.no_line_number, numbered, self.only_matching) {
+                (true, ..) | (_, false, true) => Some(false),
+                (_, true, _) => Some(true),
+                _ => None,
+            },
+            null: self.null,
+            is_data: self.is_data(),
         }
     }
 
-    pub fn names(&self) -> Option<bool> {
-        (self.with_filename || self.no_filename).then_some(self.with_filename)
-    }
-
-    pub fn null(&self) -> bool {
-        self.null
+    /// With these flags, whoever types -z means grep's, which reads lines that end in a NUL.
+    pub fn suggests_null_data(&self) -> bool {
+        self.perl_regexp || self.only_matching
     }
 
     /// `command` tells the order of --include and --exclude, which grep's meaning depends on.
@@ -325,6 +364,7 @@ impl Selection {
         let folders = self.exclude_dir.iter().map(|glob| (NameRule::ExcludeFolder, glob));
         let names: Vec<_> =
             in_order.chain(folders).map(|(rule, glob)| (rule, glob.clone())).collect();
-        Filter::default().globs(&self.glob)?.types(&self.types, &[])?.names(&names)
+        let globs = Filter::default().globs(&self.glob)?.globs_ignoring_case(&self.iglob)?;
+        globs.types(&self.types, &self.type_not)?.names(&names)
     }
 }

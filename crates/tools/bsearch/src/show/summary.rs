@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use bounded_base::{counted, escape};
 use bounded_walk::Walker;
 
-use crate::job::Source;
-use crate::scan::{Hits, MOST_DEFINITIONS};
+use crate::job::{Hits, MOST_DEFINITIONS, Source};
 
 /// Only the heaviest paths are remembered, so memory does not grow with the matches.
 const MOST_KEPT: usize = 300;
@@ -144,10 +143,9 @@ impl Summary {
         let heaviest =
             files.first().into_iter().chain(places.first()).max_by_key(|(_, count)| count);
         let heaviest = heaviest.map(|(path, _)| path);
-        let mut narrower: Vec<_> =
-            defining.into_iter().chain(heaviest).filter(|_| self.file_count > 1).cloned().collect();
+        let mut narrower: Vec<_> = defining.into_iter().chain(heaviest).cloned().collect();
         narrower.dedup();
-        narrower
+        if self.file_count > 1 { narrower } else { Vec::new() }
     }
 
     pub fn file_count(&self) -> u64 {

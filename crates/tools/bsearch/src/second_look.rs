@@ -7,11 +7,11 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use bounded_base::escape;
+use bounded_input::Decoding;
 use bounded_walk::{Reason, Root, Skipped, Walker};
 
-use crate::args::{Binary, Mode};
-use crate::job::{Event, Search};
-use crate::scan::Wanted;
+use crate::job::{Doubts, Event, Search, Wanted};
+use crate::query::{Binary, Mode, Query};
 
 /// The work allowed, in bytes. It is a fixed amount and not a time, so the answer is always the same.
 const ALLOWANCE: u64 = 192 << 20;
@@ -23,22 +23,32 @@ const MOST_NAMED: usize = 5;
 #[derive(Default)]
 struct Findings {
     /// Paths by the advice that gets their lines.
-    matching: Vec<(&'static str, Vec<Vec<u8>>)>,
+    matching: Vec<(String, Vec<Vec<u8>>)>,
+    unzip: &'static str,
     unfinished: bool,
 }
 
-/// Notes on the ignored and binary files that match. Their lines are not shown: they may hold secrets.
-pub(crate) fn look_further(search: &Search<'_>, skipped: &Skipped) -> Vec<String> {
+/// Notes on the skipped files that match. Their lines are not shown: they may hold secrets.
+/// `unzip` is the flag that searches archives.
+pub(crate) fn look_further(
+    search: &Search<'_>,
+    skipped: &Skipped,
+    unzip: &'static str,
+) -> Vec<String> {
     let ignored = skipped.paths(Reason::Ignored);
-    let binary = if search.binary == Binary::Skip { &[] } else { skipped.paths(Reason::Binary) };
+    let binary =
+        if search.query.binary == Binary::Skip { &[] } else { skipped.paths(Reason::Binary) };
+    let compressed = skipped.paths(Reason::Compressed);
     let (folders, files): (Vec<_>, Vec<_>) = ignored.iter().partition(|path| path.ends_with(b"/"));
-    let mut groups = vec![(files, true), (binary.iter().collect(), false)];
+    let mut groups =
+        vec![(files, true), (binary.iter().collect(), false), (compressed.iter().collect(), false)];
     // Each folder has a share of its own, so that node_modules cannot use up that of gen.
     groups.extend(folders.into_iter().map(|folder| (vec![folder], true)));
     groups.retain(|(paths, _)| !paths.is_empty());
 
     let mut findings = Findings {
-        unfinished: [Reason::Ignored, Reason::Binary]
+        unzip,
+        unfinished: [Reason::Ignored, Reason::Binary, Reason::Compressed]
             .into_iter()
             .any(|reason| skipped.count(reason) > skipped.paths(reason).len() as u64),
         ..Findings::default()
@@ -62,11 +72,10 @@ pub(crate) fn look_further(search: &Search<'_>, skipped: &Skipped) -> Vec<String
         })
         .collect();
     if !groups.is_empty() && notes.is_empty() {
-        let kinds = match (ignored.is_empty(), binary.is_empty()) {
-            (false, false) => "ignored and binary",
-            (false, true) => "ignored",
-            (true, _) => "binary",
-        };
+        let kinds = [("ignored", ignored), ("binary", binary), ("compressed", compressed)];
+        let kinds: Vec<_> =
+            kinds.iter().filter(|kind| !kind.1.is_empty()).map(|kind| kind.0).collect();
+        let kinds = kinds.join(" and ");
         notes.push(if findings.unfinished {
             format!("nor in some of the {kinds} ones; the rest were not tried")
         } else {
@@ -98,12 +107,17 @@ impl Findings {
         let walker = Walker { roots, no_ignore: true, ..search.walker.clone() };
         let wider = Search {
             walker: &walker,
-            mode: Mode::FilesWith,
-            binary: Binary::Text,
+            query: Query {
+                mode: Mode::FilesWith,
+                binary: Binary::Text,
+                enclosing: None,
+                ..search.query
+            },
+            decoding: Decoding { decompress: true, ..search.decoding },
             wanted: Wanted { most: 1, ..Wanted::default() },
             name: None,
             showing: false.into(),
-            doubts_encoding: false.into(),
+            doubts: Doubts::default(),
             resume: None,
             most_bytes: MOST_OF_A_FILE,
             stdin: None.into(),
@@ -112,27 +126,33 @@ impl Findings {
         let mut work = 0;
         walker.run(&wider, None, search.decoding.deadline, |event| {
             match event {
-                Event::Block { source, last: false, .. }
-                    if source.settled.load(Ordering::Relaxed) => {}
-                Event::Block { source, offset, length, hits, last } => {
-                    work += length as u64 + if last { OPENING } else { 0 };
-                    self.unfinished |= offset + length as u64 >= MOST_OF_A_FILE;
+                Event::Block(source, ..) if source.settled.load(Ordering::Relaxed) => {}
+                Event::Block(source, offset, hits) => {
+                    work += hits.length as u64;
+                    self.unfinished |= offset + hits.length as u64 >= MOST_OF_A_FILE;
                     if hits.selected > 0 {
                         source.settled.store(true, Ordering::Relaxed);
-                        let binary =
-                            source.binary.load(Ordering::Relaxed) && search.binary != Binary::Text;
-                        let advice = match (source.decoded.compression, ignored, binary) {
-                            (Some(_), ..) => "compressed; name it as a path",
-                            (None, true, true) => "ignored and binary; add -u -a",
-                            (None, true, false) => "ignored; add -u",
-                            (None, false, _) => "binary; add -a",
-                        };
-                        self.add(advice, &source.path);
+                        let binary = source.binary.load(Ordering::Relaxed)
+                            && search.query.binary != Binary::Text;
+                        let compressed =
+                            source.decoded.compression.is_some() && !search.decoding.decompress;
+                        let obstacles = [
+                            (ignored, "ignored", "-u"),
+                            (compressed, "compressed", self.unzip),
+                            (binary, "binary", "-a"),
+                        ];
+                        let met = obstacles.into_iter().filter(|obstacle| obstacle.0);
+                        let (kinds, flags): (Vec<_>, Vec<_>) =
+                            met.map(|(_, kind, flag)| (kind, flag)).unzip();
+                        self.add(
+                            format!("{}; add {}", kinds.join(" and "), flags.join(" ")),
+                            &source.path,
+                        );
                     }
                 }
                 Event::Passed { files, bytes } => work += files * OPENING + bytes,
                 Event::OutOfTime(..) => work = ALLOWANCE,
-                Event::Unreadable(..) | Event::Failed(..) => {
+                Event::Unreadable(..) | Event::Failed(..) | Event::Foreign(..) => {
                     self.unfinished = true;
                     work += OPENING;
                 }
@@ -144,7 +164,7 @@ impl Findings {
         work
     }
 
-    fn add(&mut self, advice: &'static str, path: &[u8]) {
+    fn add(&mut self, advice: String, path: &[u8]) {
         match self.matching.iter_mut().find(|(known, _)| *known == advice) {
             Some((_, paths)) => paths.push(path.to_vec()),
             None => self.matching.push((advice, vec![path.to_vec()])),
