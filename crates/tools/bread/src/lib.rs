@@ -34,7 +34,7 @@ impl Tool for Bread {
     fn respell(words: &[OsString]) -> Result<Vec<OsString>> {
         let takes_value = |arg: &Arg| arg.get_action().takes_values();
         Ok(habits::respell(words, |word| {
-            word.strip_prefix("--").is_some_and(|name| flag_is(name, takes_value))
+            word == "-c" || word.strip_prefix("--").is_some_and(|name| flag_is(name, takes_value))
         }))
     }
 
