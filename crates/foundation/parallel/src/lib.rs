@@ -37,6 +37,11 @@ pub trait Job: Sync {
         0
     }
 
+    /// How many steps may be done or under way before the earliest is consumed.
+    fn most_ahead(&self) -> usize {
+        MOST_STEPS_AHEAD
+    }
+
     /// Whether tasks must run one at a time, as those that may wait for a pipe must.
     fn sequential(&self) -> bool {
         false
@@ -53,6 +58,7 @@ pub fn run<J: Job>(
 ) {
     let mut list = List {
         slots: Vec::new(),
+        most_ahead: job.most_ahead(),
         tickets: 0,
         waiting: 0,
         threads: 1,
@@ -76,7 +82,7 @@ pub fn divide(range: Range<u64>, piece: u64) -> impl Iterator<Item = Range<u64>>
 }
 
 /// The number of threads: `BOUNDED_THREADS`, or else one for each core.
-fn threads() -> usize {
+pub fn threads() -> usize {
     static THREADS: OnceLock<usize> = OnceLock::new();
     *THREADS.get_or_init(|| {
         let asked = std::env::var("BOUNDED_THREADS").ok().and_then(|text| text.parse().ok());
@@ -107,6 +113,7 @@ impl<T, O> Slot<T, O> {
 struct List<T, O> {
     /// In reverse, since all changes happen near the front.
     slots: Vec<Slot<T, O>>,
+    most_ahead: usize,
     tickets: u64,
     waiting: usize,
     threads: usize,
@@ -118,7 +125,7 @@ impl<T, O> List<T, O> {
     /// The earliest open task that is not too far ahead.
     fn open_task(&self) -> Option<usize> {
         let mut bytes = 0;
-        for (at, slot) in self.slots.iter().enumerate().rev().take(MOST_STEPS_AHEAD) {
+        for (at, slot) in self.slots.iter().enumerate().rev().take(self.most_ahead) {
             match slot {
                 Slot::Open(_) => return Some(at),
                 Slot::Done(_, weight) => bytes += weight,

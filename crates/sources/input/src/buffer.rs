@@ -1,9 +1,28 @@
 //! A sliding read buffer, which grows for as long as its owner looks ahead without consuming.
 
 use std::io::{self, Read};
+use std::ops::Range;
 
 /// What one read asks for.
 const BLOCK: usize = 64 << 10;
+
+/// The kernel copies three times slower on AMD processors if the destination lies 1 to 31 bytes
+/// further into its memory page than the source. A large allocation starts 16 bytes into a page, so
+/// the obvious read of a file or a pipe into a `Vec` is just that case.
+const ALIGNMENT: usize = 32;
+
+/// How far into `bytes` the input's byte at `offset` should go.
+fn padding(bytes: &[u8], offset: u64) -> usize {
+    (offset as usize).wrapping_sub(bytes.as_ptr().addr()) % ALIGNMENT
+}
+
+/// The part of `buffer` into which `length` bytes from `offset` of a file or pipe are read fastest.
+/// The buffer grows if it must.
+pub fn landing(buffer: &mut Vec<u8>, offset: u64, length: usize) -> Range<usize> {
+    buffer.resize(buffer.len().max(length + ALIGNMENT), 0);
+    let start = padding(buffer, offset);
+    start..start + length
+}
 
 pub struct Buffer<R> {
     /// `None` once the input has ended.
@@ -11,7 +30,7 @@ pub struct Buffer<R> {
     bytes: Vec<u8>,
     start: usize,
     end: usize,
-    /// How many bytes of the input came before `bytes`.
+    /// How many bytes of the input came before `bytes`. With padding it may wrap below zero.
     dropped: u64,
 }
 
@@ -48,7 +67,7 @@ impl<R: Read> Buffer<R> {
         let mut taken = std::mem::replace(&mut self.bytes, rest);
         taken.truncate(self.start + length);
         taken.drain(..self.start);
-        self.dropped += (self.start + length) as u64;
+        self.dropped = self.offset() + length as u64;
         (self.start, self.end) = (0, self.bytes.len());
         taken
     }
@@ -61,12 +80,12 @@ impl<R: Read> Buffer<R> {
     /// How many bytes were consumed.
     #[inline]
     pub fn offset(&self) -> u64 {
-        self.dropped + self.start as u64
+        self.dropped.wrapping_add(self.start as u64)
     }
 
     /// Moves to an offset that is in the buffer, which holds what was unread at the last `fill`.
     pub fn seek(&mut self, offset: u64) {
-        self.start = (offset - self.dropped) as usize;
+        self.start = offset.wrapping_sub(self.dropped) as usize;
     }
 
     /// Whether the unread bytes are all that is left.
@@ -82,16 +101,17 @@ impl<R: Read> Buffer<R> {
 
     /// The same with a read of up to `size` bytes.
     pub fn fill_by(&mut self, size: usize) -> io::Result<bool> {
+        let (offset, unread) = (self.offset(), self.end - self.start);
         let Some(reader) = &mut self.reader else { return Ok(false) };
-        if self.start > 0 {
-            self.bytes.copy_within(self.start..self.end, 0);
-            self.dropped += self.start as u64;
-            self.end -= self.start;
-            self.start = 0;
-        }
-        if let Some(missing) = (self.end + size).checked_sub(self.bytes.len()) {
+        if let Some(missing) = (ALIGNMENT + unread + size).checked_sub(self.bytes.len()) {
             self.bytes.try_reserve(missing)?;
-            self.bytes.resize(self.end + size, 0);
+            self.bytes.resize(ALIGNMENT + unread + size, 0);
+        }
+        let start = padding(&self.bytes, offset);
+        if start != self.start {
+            self.bytes.copy_within(self.start..self.end, start);
+            (self.start, self.end, self.dropped) =
+                (start, start + unread, offset.wrapping_sub(start as u64));
         }
         let read = reader.read(&mut self.bytes[self.end..self.end + size])?;
         self.end += read;

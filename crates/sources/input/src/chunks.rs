@@ -36,9 +36,8 @@ impl Region {
         // The byte before the range tells whether a line starts with it.
         let base = range.start.saturating_sub(1);
         let own = (range.end - base) as usize;
-        buffer.resize(buffer.len().max(own + OVERHANG), 0);
-        let length = self.read_at(base, &mut buffer[..own + OVERHANG])?;
-        let bytes = &buffer[..length];
+        let read = self.read_into(base, own + OVERHANG, buffer)?;
+        let (length, bytes) = (read.len(), &buffer[read]);
         let line_after = |from, to| memchr::memchr(b'\n', &bytes[from..to]).map(|at| from + at + 1);
         let Some(start) = (if range.start == 0 { Some(0) } else { line_after(0, own - 1) }) else {
             return Ok(LineChunk { offset: range.end, ..LineChunk::default() });
@@ -62,11 +61,10 @@ impl Region {
         mut take: impl FnMut(&[u8], T) -> Flow + Send,
     ) -> io::Result<()> {
         let read = |range: Range<u64>, buffer: &mut Vec<u8>| {
-            buffer.resize((range.end - range.start) as usize, 0);
-            self.read_at(range.start, buffer)?;
-            Ok(inspect(buffer))
+            let read = self.read_into(range.start, (range.end - range.start) as usize, buffer)?;
+            Ok((inspect(&buffer[read.clone()]), read))
         };
-        self.in_chunks(range, read, |buffer, finding| take(buffer, finding))
+        self.in_chunks(range, read, |buffer, (finding, read)| take(&buffer[read], finding))
     }
 
     /// The same with chunks of whole lines, from the line at offset `from` to the end. A line past
@@ -78,10 +76,11 @@ impl Region {
         mut take: impl FnMut(Chunk<'_>, T) -> Flow + Send,
     ) -> io::Result<()> {
         let read = |range: Range<u64>, buffer: &mut Vec<u8>| {
-            let base = range.start.saturating_sub(1);
             let LineChunk { offset, lines, unfinished } = self.lines_starting_in(range, buffer)?;
-            let start = (offset - base) as usize;
-            Ok((offset, start..start + lines.len(), !unfinished.is_empty(), inspect(lines)))
+            let (address, length) = (lines.as_ptr().addr(), lines.len());
+            let (unfinished, finding) = (!unfinished.is_empty(), inspect(lines));
+            let start = address.saturating_sub(buffer.as_ptr().addr());
+            Ok((offset, start..start + length, unfinished, finding))
         };
         self.in_chunks(from..self.len, read, |buffer, (offset, lines, unfinished, finding)| {
             let next = offset + lines.len() as u64;
@@ -144,7 +143,8 @@ impl<T: Send, F: Fn(Range<u64>, &mut Vec<u8>) -> io::Result<T> + Sync> Job for C
         steps.push(Step::Output((buffer, finding)));
     }
 
-    fn weight(_: &Self::Output) -> usize {
-        CHUNK
+    /// Chunks that are read far ahead would have left the cache when their turn comes.
+    fn most_ahead(&self) -> usize {
+        3 * bounded_parallel::threads()
     }
 }

@@ -19,7 +19,7 @@ mod terminal;
 mod text;
 
 pub use archive::{Foreign, compression_of};
-pub use buffer::Buffer;
+pub use buffer::{Buffer, landing};
 pub use chunks::{Flow, LineChunk, OVERHANG};
 pub use decode::{BINARY_PROBE, Body, Decoded, Decoding, Input, is_binary, is_plain_start};
 pub use encoding::{Encoding, encoding};

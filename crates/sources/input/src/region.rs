@@ -11,6 +11,8 @@ use std::sync::Arc;
 
 use bounded_base::hash::fingerprint;
 
+use crate::buffer::landing;
+
 /// The size of one read: it stays in the second-level cache while it is searched or counted.
 pub const CHUNK: usize = 256 << 10;
 
@@ -41,6 +43,17 @@ impl Region {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(Self::shrank()),
             done => done.map(|()| length),
         }
+    }
+
+    /// Reads up to `length` bytes from `offset` into `buffer`, and says where in it they are.
+    pub fn read_into(
+        &self,
+        offset: u64,
+        length: usize,
+        buffer: &mut Vec<u8>,
+    ) -> io::Result<Range<usize>> {
+        let room = landing(buffer, self.base + offset, length);
+        Ok(room.start..room.start + self.read_at(offset, &mut buffer[room])?)
     }
 
     pub fn reader(&self, offset: u64) -> impl Read + Send + use<> {

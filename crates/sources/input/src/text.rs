@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use bounded_base::Deadline;
 
+use crate::buffer::landing;
 use crate::decode::Body;
 use crate::region::{CHUNK, Region};
 
@@ -122,18 +123,20 @@ impl Text {
         if left == 0 {
             return Ok(());
         }
-        self.buffer.resize(left.min(size as u64) as usize, 0);
+        let offset = self.region().map_or(0, |region| region.base + self.at.offset);
+        let room = landing(&mut self.buffer, offset, left.min(size as u64) as usize);
+        let (start, buffer) = (room.start, &mut self.buffer[room]);
         let length = match &mut self.body {
             Body::Region(region) => {
                 // The first page is read even when time is short: showing it costs nothing more.
                 if size == CHUNK {
                     self.deadline.check()?;
                 }
-                region.read_at(self.at.offset, &mut self.buffer)?
+                region.read_at(self.at.offset, buffer)?
             }
-            Body::Stream(reader) => reader.read(&mut self.buffer)?,
+            Body::Stream(reader) => reader.read(buffer)?,
         };
-        self.unread = 0..length;
+        self.unread = start..start + length;
         Ok(())
     }
 
