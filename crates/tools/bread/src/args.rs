@@ -132,19 +132,19 @@ fn count(text: &str) -> Option<u64> {
 #[derive(clap::Args, Clone, Debug, Hash)]
 #[command(next_help_heading = "Views")]
 pub(crate) struct View {
-    /// A log's patterns, the keys of JSON, the columns of CSV, an outline of code or a folder
+    /// A log's patterns, the keys of JSON or YAML, the columns of CSV, an outline of code or a folder
     #[arg(long)]
     pub summary: bool,
-    /// Take the input as log, json, jsonl, csv, tsv, html, markdown or a language
+    /// Take the input as log, json, jsonl, yaml, toml, logfmt, ipynb, csv, tsv, html, markdown or a language
     #[arg(long = "as", value_name = "KIND", value_parser = InputKind::named)]
     pub kind: Option<InputKind>,
-    /// That part of a JSON document, in jq's spelling: .a.b[3], .items[]
+    /// That part of JSON, YAML or TOML, in jq's spelling: .a.b[3], .items[]
     #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::Other)]
     pub path: Option<String>,
-    /// Only these fields of each JSON or CSV record
+    /// Only these fields of each record or row
     #[arg(long, value_name = "A,B.C")]
     pub fields: Vec<String>,
-    /// Only records where FIELD=VALUE or FIELD!=VALUE; may be repeated
+    /// Only records that pass: state=open, 'ms>500'; also != >= < <= and ~REGEX
     #[arg(long = "where", value_name = "TEST")]
     pub conditions: Vec<String>,
     /// Only rows that match; in JSON, the paths whose key or value does; if repeated, any may
@@ -165,7 +165,7 @@ pub(crate) struct View {
     /// In a folder, read ignored files too
     #[arg(short = 'u', long)]
     pub no_ignore: bool,
-    /// An HTML page's readable text
+    /// The readable text of an HTML page or a notebook
     #[arg(long, conflicts_with_all = ["summary", "errors"], conflicts_with_all = SELECTORS)]
     pub text: bool,
     /// The lines of a log that explain a failure, as brun shows them

@@ -42,7 +42,7 @@ const KINDS: &[Family] = &[
         of_content: |start| Language::of_shebang(first_line(start)).map(InputKind::Code),
     },
     Family {
-        names: "json, jsonl, csv, tsv, html",
+        names: "json, jsonl, yaml, toml, logfmt, ipynb, csv, tsv, html",
         named: |name| Format::named(name).map(InputKind::Document),
         of_path: |path| Format::of_path(path).map(InputKind::Document),
         of_content: |start| Format::of_content(start).map(InputKind::Document),
@@ -77,7 +77,7 @@ impl InputKind {
     /// The flag of the view that says most in the least room.
     pub fn best_view(self) -> Option<&'static str> {
         match self {
-            Self::Document(Format::Html) => Some("--text"),
+            Self::Document(Format::Html | Format::Notebook) => Some("--text"),
             Self::Xml => None,
             _ => Some("--summary"),
         }

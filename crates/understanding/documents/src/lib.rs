@@ -1,36 +1,31 @@
-//! Views of JSON, JSON Lines, CSV, TSV and HTML.
+//! Views of documents: JSON, YAML, TOML, logfmt, notebooks, CSV and HTML.
 //!
-//! Each view streams its input once and holds one value, record or line at a time.
+//! There is one query engine, in `json`. YAML, TOML and logfmt are turned into JSON for it, with
+//! their own line numbers. Tables have columns and no paths, so `csv` shares only the conditions.
+//! All but YAML and TOML are read as a stream, in bounded memory.
 
+mod blocks;
+mod condition;
+mod csv;
+mod date;
 mod format;
+mod formats;
 mod html;
 mod json;
+mod logfmt;
+mod notebook;
 mod number;
 mod query;
-mod table;
 mod tally;
-mod window;
+mod toml;
+mod tree;
 mod wording;
+mod yaml;
 
-use std::io::Read;
-
-use bounded_base::view::{Error, Result, Sink};
+pub use csv::Heading;
 pub use format::Format;
-pub use html::page_text;
-pub use json::check_path;
-pub use query::{Matcher, Query};
-
-/// Every view of JSON, JSON Lines, CSV and TSV.
-pub fn records(
-    input: &mut dyn Read,
-    format: Format,
-    query: &Query,
-    sink: &mut dyn Sink,
-) -> Result<()> {
-    match format {
-        Format::Json | Format::JsonLines => json::view(input, format, query, sink),
-        Format::Csv => table::view(input, b',', query, sink),
-        Format::Tsv => table::view(input, b'\t', query, sink),
-        Format::Html => Err(Error::Invalid("HTML has no records; --text gives its text".into())),
-    }
-}
+pub use formats::{has_field, records};
+pub use html::{declared_encoding, page_text};
+pub use json::{Sample, Sketch, check_path, sketch};
+pub use notebook::notebook_text;
+pub use query::{Matcher, Part, Query};

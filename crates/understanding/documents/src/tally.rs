@@ -1,23 +1,24 @@
 //! The common values of a field, in bounded memory.
 
-use std::collections::HashMap;
-use std::hash::BuildHasher;
-
-use foldhash::quality::FixedState;
+use bounded_base::escape::clip;
+use bounded_base::hash::{Map, mix_bytes};
 
 use crate::wording::brief;
 
 /// Exact while the distinct values fit. Past that it is a Misra-Gries sketch: the frequent values
 /// stay, and their counts are lower bounds.
+#[derive(Clone)]
 pub struct Tally {
     /// Keyed by hash, so that a long value takes no more room than a short one.
-    values: HashMap<u64, Counted, FixedState>,
+    values: Map<u64, Counted>,
     capacity: usize,
     exact: bool,
 }
 
+#[derive(Clone)]
 struct Counted {
     count: u64,
+    /// Empty in a sketch until the value comes again, since most never do and are not shown.
     start: Box<[u8]>,
 }
 
@@ -26,15 +27,20 @@ const KEPT_BYTES: usize = 4 * (SHOWN_CHARACTERS + 1);
 
 impl Tally {
     pub fn new(capacity: usize) -> Self {
-        Self { values: HashMap::default(), capacity, exact: true }
+        Self { values: Map::default(), capacity, exact: true }
     }
 
+    #[inline]
     pub fn add(&mut self, value: &[u8]) {
-        let key = FixedState::default().hash_one(value);
+        let key = mix_bytes(value.len() as u64, value);
+        let start = || clip(value, KEPT_BYTES).into();
         if let Some(known) = self.values.get_mut(&key) {
             known.count += 1;
+            if known.start.is_empty() {
+                known.start = start();
+            }
         } else if self.values.len() < self.capacity {
-            let start = value[..value.len().min(KEPT_BYTES)].into();
+            let start = if self.exact { start() } else { Box::default() };
             self.values.insert(key, Counted { count: 1, start });
         } else {
             self.exact = false;
@@ -59,7 +65,7 @@ impl Tally {
         }
         self.exact &= other.exact && self.values.len() <= self.capacity;
         if !self.exact {
-            self.values = HashMap::default();
+            self.values = Map::default();
         }
     }
 

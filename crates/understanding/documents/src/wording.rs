@@ -1,6 +1,9 @@
-//! Pieces of messages and summaries that several views share.
+//! Pieces of text that several views share.
 
-use bounded_base::{counted, nearest};
+use std::borrow::Cow;
+
+use bounded_base::escape::clip;
+use bounded_base::nearest;
 
 /// `3`, or `3 to 9`.
 pub fn span<T: std::fmt::Display + PartialEq>(least: T, most: T) -> String {
@@ -9,7 +12,7 @@ pub fn span<T: std::fmt::Display + PartialEq>(least: T, most: T) -> String {
 
 /// The start of `text` on one line, with `…` where it was cut.
 pub fn brief(text: &[u8], characters: usize) -> String {
-    let start = String::from_utf8_lossy(&text[..text.len().min(4 * (characters + 1))]);
+    let start = String::from_utf8_lossy(clip(text, 4 * (characters + 1)));
     let mut rest = start.chars().map(|c| if c.is_control() { ' ' } else { c });
     let mut shown: String = rest.by_ref().take(characters).collect();
     if rest.next().is_some() {
@@ -45,28 +48,10 @@ pub fn alternatives(wanted: &str, noun: &str, names: &[&str]) -> String {
     }
 }
 
-/// Counts the damaged records of an input, and locates the first few.
-#[derive(Default)]
-pub struct Damaged {
-    count: u64,
-    first: Vec<String>,
-}
-
-impl Damaged {
-    pub fn add(&mut self, describe: impl FnOnce() -> String) {
-        self.count += 1;
-        if self.first.len() < 5 {
-            self.first.push(describe());
-        }
-    }
-
-    pub fn count(&self) -> u64 {
-        self.count
-    }
-
-    pub fn report(&self, noun: &str, outcome: &str) -> Option<String> {
-        let more = if self.count > self.first.len() as u64 { "; …" } else { "" };
-        let places = self.first.join("; ");
-        (self.count > 0).then(|| format!("{} {outcome}: {places}{more}", counted(self.count, noun)))
-    }
+/// The whole lines among the first few thousand bytes, which are enough to tell a format by.
+pub fn first_lines(start: &[u8]) -> Cow<'_, str> {
+    let text = clip(start, 8 << 10);
+    let is_cut = text.len() < start.len();
+    let end = if is_cut { memchr::memrchr(b'\n', text).unwrap_or(0) } else { text.len() };
+    String::from_utf8_lossy(&text[..end])
 }

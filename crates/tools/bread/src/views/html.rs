@@ -1,14 +1,24 @@
-//! `--text`: an HTML page's readable text.
+//! `--text`: the readable text of an HTML page or a notebook.
 
 use bounded_base::view::{Result, Sink};
+use bounded_documents::{Format, declared_encoding, notebook_text, page_text};
 
 use super::input::Input;
 use super::request::Request;
+use crate::kinds::InputKind;
 
 pub(super) fn applies(request: &Request<'_>, _: &Input<'_>) -> bool {
     request.view.text
 }
 
 pub(super) fn run(_: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Result<()> {
-    bounded_documents::page_text(input, sink)
+    if let InputKind::Document(Format::Notebook | Format::Json) = input.kind {
+        return notebook_text(input, sink);
+    }
+    // As in a browser, a byte order mark or the user's choice comes before the page's own word.
+    let label = if input.is_decoded { None } else { declared_encoding(input.start()) };
+    match label.and_then(|label| bounded_input::encoding(&label).ok()) {
+        Some(encoding) => page_text(&mut encoding.decode(input), sink),
+        None => page_text(input, sink),
+    }
 }

@@ -19,6 +19,8 @@ pub(crate) struct Input<'a> {
     /// it all again.
     pub restart: Option<Restart>,
     pub deadline: Deadline,
+    /// Its encoding was given, by a flag or a byte order mark.
+    pub is_decoded: bool,
     reader: Peek<Box<dyn Read + Send>>,
 }
 
@@ -36,7 +38,7 @@ impl<'a> Input<'a> {
         }
         let start = &reader.peeked()[..reader.peeked().len().min(SAMPLE)];
         let kind = request.view.kind.unwrap_or_else(|| InputKind::of(target.name(), start));
-        Self { target, kind, region, restart: None, deadline, reader }
+        Self { target, kind, region, restart: None, deadline, is_decoded: false, reader }
     }
 
     /// The first bytes, for as long as none has been read.

@@ -136,7 +136,9 @@ pub(super) fn read<'p>(
     };
     opened.decoded.note().into_iter().for_each(|note| rows.frame.note(note));
     rows.speak_of(Some(target), sources.targets.len() > 1);
-    match run(&mut Input::new(request, target, opened.text), rows) {
+    let mut input = Input::new(request, target, opened.text);
+    input.is_decoded = opened.decoded.encoding.is_some() || request.reading.encoding.is_some();
+    match run(&mut input, rows) {
         Ok(()) | Err(view::Error::Satisfied) => {}
         Err(view::Error::Io(error)) => sources.report(index, &error, &mut rows.frame),
         Err(view::Error::Invalid(why)) => {

@@ -12,9 +12,7 @@ pub enum Role {
     Heading(usize),
     /// Links to elsewhere, which would fill the first page if they came first.
     Menu,
-    List {
-        ordered: bool,
-    },
+    List,
     Item,
     Definition,
     Quote,
@@ -35,8 +33,7 @@ impl Role {
         match name {
             [b'h', level @ b'1'..=b'6'] => Self::Heading(usize::from(level - b'0')),
             b"p" | b"dl" | b"figure" | b"hr" | b"title" => Self::Paragraph,
-            b"ul" | b"menu" => Self::List { ordered: false },
-            b"ol" => Self::List { ordered: true },
+            b"ul" | b"ol" | b"menu" => Self::List,
             b"nav" => Self::Menu,
             b"li" => Self::Item,
             b"dd" => Self::Definition,
@@ -90,14 +87,18 @@ pub fn implies_end(starting: &[u8], open: &[u8]) -> bool {
 }
 
 /// A start tag, with the few attributes that bear on the text.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tag {
     pub name: Vec<u8>,
     /// A link to a place on this page.
     pub is_anchor: bool,
     pub alt: Vec<u8>,
-    /// A list's `start`, or a cell's `colspan`.
+    /// A list's `start`, an item's `value`, or a cell's `colspan`.
     pub number: Option<i64>,
+    pub rowspan: Option<i64>,
+    pub is_reversed: bool,
+    /// A list's `type`: `1`, `a`, `A`, `i` or `I`.
+    pub numerals: u8,
     attribute: Vec<u8>,
 }
 
@@ -109,20 +110,31 @@ pub fn shortened(name: &[u8]) -> &[u8] {
 impl Tag {
     pub fn begin(&mut self, name: &[u8]) {
         shortened(name).clone_into(&mut self.name);
-        (self.is_anchor, self.number) = (false, None);
+        (self.is_anchor, self.number, self.rowspan) = (false, None, None);
+        (self.is_reversed, self.numerals) = (false, b'1');
         self.alt.clear();
     }
 
     pub fn attribute(&mut self, name: &[u8]) {
         shortened(name).clone_into(&mut self.attribute);
+        self.is_reversed |= name == b"reversed";
     }
 
     pub fn value(&mut self, value: &[u8]) {
         match &self.attribute[..] {
             b"href" => self.is_anchor = value.starts_with(b"#"),
             b"alt" => value.trim_ascii().clone_into(&mut self.alt),
-            b"start" | b"colspan" => self.number = value.to_str().ok().and_then(|v| v.parse().ok()),
+            b"start" | b"value" | b"colspan" => self.number = integer(value),
+            b"rowspan" => self.rowspan = integer(value),
+            b"type" if value.len() == 1 => self.numerals = value[0],
             _ => {}
         }
     }
+}
+
+/// As browsers read an attribute, which is up to its first character that is no digit.
+fn integer(value: &[u8]) -> Option<i64> {
+    let text = value.trim_ascii().to_str().ok()?;
+    let is_past = |&(at, c): &(usize, char)| !(c.is_ascii_digit() || at == 0 && "+-".contains(c));
+    text[..text.char_indices().find(is_past).map_or(text.len(), |(at, _)| at)].parse().ok()
 }

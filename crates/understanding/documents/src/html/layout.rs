@@ -4,12 +4,13 @@ use bounded_base::view::{Result, Sink};
 use bstr::ByteSlice;
 
 use super::elements::{Role, Tag, implies_end, is_void, shortened};
+use super::grid::Grid;
+use super::lists::Numbering;
 use super::writer::Writer;
 
 /// Elements inside this many others are not tracked: their text is kept, and their form is not.
 /// It is also about where browsers flatten a page.
 const DEEPEST: usize = 512;
-const MOST_COLUMNS_SPANNED: i64 = 20;
 
 struct Open {
     name: Vec<u8>,
@@ -17,8 +18,11 @@ struct Open {
     is_anchor: bool,
     /// The margin to go back to.
     margin: Option<usize>,
-    /// The number of a list's next item, or how many columns a cell spans.
-    counter: i64,
+    numbering: Option<Numbering>,
+    /// Of a table.
+    grid: Grid,
+    /// How many columns a cell spans.
+    columns: usize,
 }
 
 pub struct Layout<'s> {
@@ -72,9 +76,11 @@ impl<'s> Layout<'s> {
             role,
             is_anchor: tag.is_anchor,
             margin: None,
-            counter: 0,
+            numbering: None,
+            grid: Grid::default(),
+            columns: 0,
         };
-        self.begin(&mut element, tag.number)?;
+        self.begin(&mut element, tag)?;
         self.open.push(element);
         Ok(())
     }
@@ -121,7 +127,7 @@ impl<'s> Layout<'s> {
         self.writer.end_line()
     }
 
-    fn begin(&mut self, element: &mut Open, number: Option<i64>) -> Result<()> {
+    fn begin(&mut self, element: &mut Open, tag: &Tag) -> Result<()> {
         if matches!(element.role, Role::Table | Role::Heading(_) | Role::Preformatted) {
             self.release_cells();
         }
@@ -138,9 +144,11 @@ impl<'s> Layout<'s> {
                 self.writer.opening = "#".repeat(level) + " ";
                 self.one_line += 1;
             }
-            Role::List { .. } => element.counter = number.unwrap_or(1),
+            Role::List => element.numbering = Numbering::of(tag),
             Role::Item => {
-                let bullet = self.next_bullet();
+                let list = self.open.iter_mut().rfind(|open| open.role == Role::List);
+                let numbering = list.and_then(|list| list.numbering.as_mut());
+                let bullet = numbering.map_or("- ".into(), |numbering| numbering.next(tag.number));
                 if self.one_line == 0 {
                     element.margin = Some(self.writer.indent(&bullet, &" ".repeat(bullet.len())));
                 }
@@ -159,9 +167,17 @@ impl<'s> Layout<'s> {
                 self.code += 1;
             }
             Role::Superscript => self.writer.opening.push('^'),
-            Role::TableRow => self.bars_due = 0,
+            Role::TableRow => {
+                self.bars_due = 0;
+                self.grid().into_iter().for_each(Grid::next_row);
+            }
+            Role::Block if matches!(&tag.name[..], b"thead" | b"tbody" | b"tfoot") => {
+                self.grid().into_iter().for_each(|grid| *grid = Grid::default());
+            }
             Role::Cell => {
-                element.counter = number.unwrap_or(1).clamp(1, MOST_COLUMNS_SPANNED);
+                let (passed, columns) = self.grid().unwrap_or(&mut Grid::default()).place(tag);
+                self.bars_due += passed;
+                element.columns = columns;
                 self.one_line += 1;
             }
             _ => {}
@@ -180,15 +196,8 @@ impl<'s> Layout<'s> {
         }
     }
 
-    fn next_bullet(&mut self) -> String {
-        match self.open.iter_mut().rfind(|open| matches!(open.role, Role::List { .. })) {
-            Some(Open { role: Role::List { ordered: true }, counter, .. }) => {
-                let bullet = format!("{counter}. ");
-                *counter = counter.saturating_add(1);
-                bullet
-            }
-            _ => "- ".into(),
-        }
+    fn grid(&mut self) -> Option<&mut Grid> {
+        self.open.iter_mut().rfind(|open| open.role == Role::Table).map(|table| &mut table.grid)
     }
 
     pub fn end(&mut self, name: &[u8]) -> Result<()> {
@@ -244,7 +253,7 @@ impl<'s> Layout<'s> {
             Role::TableRow | Role::Table => self.bars_due = 0,
             Role::Cell => {
                 self.one_line -= 1;
-                self.bars_due += element.counter as usize;
+                self.bars_due += element.columns;
                 return Ok(());
             }
             _ => {}

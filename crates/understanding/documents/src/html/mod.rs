@@ -3,26 +3,43 @@
 //! html5gum's tokenizer reads the markup, and `layout` turns its tags into lines as they come.
 //! No tree is built, so time is linear however the elements nest.
 
+mod charset;
 mod elements;
+mod grid;
 mod layout;
+mod lists;
+mod lookahead;
 mod writer;
 
 use std::cell::Cell;
 use std::io::{self, Read};
 
 use bounded_base::view::{Error, Result, Sink};
+use bstr::ByteSlice;
+pub use charset::declared_encoding;
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{IoReader, Span, Tokenizer, naive_next_state};
 
 use self::elements::Tag;
 use self::layout::Layout;
+use self::lookahead::Lookahead;
 
 /// The tokenizer holds a run of text, a script or an attribute whole.
 const LONGEST_TOKEN: usize = 16 << 20;
 
+pub fn is_start(start: &[u8]) -> bool {
+    const SIGNS: [&str; 7] =
+        ["<!doctype html", "<html", "<head>", "<body", "</div>", "</p>", "</h1>"];
+    let text = start.trim_ascii_start();
+    text.starts_with(b"<") && {
+        let opening = text[..text.len().min(4096)].to_ascii_lowercase();
+        SIGNS.iter().any(|sign| opening.contains_str(sign))
+    }
+}
+
 /// Gives the page's headings, text, lists, tables and code, a row for each line.
 pub fn page_text(input: &mut dyn Read, sink: &mut dyn Sink) -> Result<()> {
-    let mut layout = Layout::new(sink);
+    let mut layout = Lookahead::new(Layout::new(sink));
     let mut tag = Tag::default();
     let since_token = Cell::new(0);
     let on_event = |event: CallbackEvent<'_>, _: Span<()>| {
@@ -40,7 +57,7 @@ pub fn page_text(input: &mut dyn Read, sink: &mut dyn Sink) -> Result<()> {
                 // XHTML's `<script/>` has no content. And no script runs here, so a reader sees
                 // what is in `<noscript>`.
                 let has_markup = self_closing || tag.name == b"noscript";
-                next_state = naive_next_state(&tag.name).filter(|_| !has_markup);
+                next_state = if has_markup { None } else { naive_next_state(&tag.name) };
             }
             CallbackEvent::EndTag { name } => outcome = layout.end(name),
             CallbackEvent::String { value } => outcome = layout.text(value),
@@ -58,6 +75,7 @@ pub fn page_text(input: &mut dyn Read, sink: &mut dyn Sink) -> Result<()> {
         }
     };
     drop(tokenizer);
+    let mut layout = layout.into_layout()?;
     let Some(error) = failure else { return layout.finish() };
     layout.flush()?;
     Err(match since_token.get() > LONGEST_TOKEN {

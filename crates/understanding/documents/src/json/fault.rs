@@ -4,19 +4,20 @@ use std::fmt;
 
 use bounded_base::view::Error;
 
-use super::grammar::{self, DEEPEST, Problem};
+use super::grammar::{DEEPEST, Problem};
 
 /// A place in the input.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Position {
     pub offset: u64,
     pub line: u64,
     /// The offset at which the line starts.
     pub line_start: u64,
 }
 
+#[derive(Clone, Copy)]
 pub struct Fault {
-    pub place: Place,
+    pub position: Position,
     pub problem: Problem,
     /// `None` at the end of the input.
     pub found: Option<u8>,
@@ -24,12 +25,11 @@ pub struct Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Place { offset, line, line_start } = self.place;
+        let Position { offset, line, line_start } = self.position;
         write!(f, "line {line}, column {}: ", offset - line_start + 1)?;
         match (self.problem, self.found) {
             (Problem::Expected(what), None) => write!(f, "the input ends where {what} is due"),
-            (Problem::Expected(_), Some(b'/' | b'#')) => write!(f, "JSON allows no comments"),
-            (grammar::KEY, Some(b'}')) => write!(f, "JSON allows no comma before `}}`"),
+            (Problem::Expected(_), Some(b'#')) => write!(f, "a comment starts with // or /*"),
             (Problem::Expected(what), Some(byte @ b'!'..=b'~')) => {
                 write!(f, "expected {what}, found `{}`", char::from(byte))
             }

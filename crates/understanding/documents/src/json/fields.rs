@@ -1,14 +1,21 @@
 //! Picks named fields out of a record in one pass, holding nothing else of it.
 
+use std::ops::Range;
+
 use bounded_base::view::{Error, Result};
 
 use super::path::{self, Step};
-use super::scanner::{Kind, Scanner};
+use super::scanner::Scanner;
 use super::text;
+use super::types::JsonType;
 use super::walk::Names;
 use crate::wording::brief;
 
+/// The most that one field of one record may hold.
+const LARGEST_FIELD: usize = 16 << 20;
+
 /// A field that `--fields` or `--where` names, with its values in the current record.
+#[derive(Clone)]
 pub struct Field {
     pub name: String,
     /// Its name has a `[]`, so it may have many values.
@@ -17,7 +24,7 @@ pub struct Field {
     pub text: Vec<u8>,
     ends: Vec<usize>,
     /// Some record had it.
-    seen: bool,
+    pub seen: bool,
 }
 
 impl Field {
@@ -31,7 +38,8 @@ impl Field {
         self.ends.clear();
     }
 
-    fn add(&mut self, raw: &[u8]) {
+    #[inline]
+    fn add(&mut self, raw: &[u8], is_compact: bool) {
         if !self.is_list {
             self.clear();
         } else if !self.ends.is_empty() {
@@ -39,23 +47,28 @@ impl Field {
         }
         let start = self.text.len();
         self.text.extend_from_slice(raw);
-        let length = text::compact(&mut self.text[start..]);
-        self.text.truncate(start + length);
+        if !is_compact {
+            let length = text::compact(&mut self.text[start..]);
+            self.text.truncate(start + length);
+        }
         self.ends.push(self.text.len());
         self.seen = true;
     }
 }
 
 /// One reading of a field's name.
+#[derive(Clone)]
 struct Route {
     field: usize,
     steps: Vec<Step>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Picker {
     pub fields: Vec<Field>,
     routes: Vec<Route>,
+    /// Some record must have a field of each of these groups.
+    required: Vec<Vec<usize>>,
     /// For each open container in turn, the routes that lead into it.
     live: Vec<usize>,
     /// The name of the current value as a field.
@@ -65,6 +78,17 @@ pub struct Picker {
 }
 
 impl Picker {
+    /// Asks for a field that some record must have, and returns its index in `fields`.
+    pub fn require(&mut self, typed: &str) -> Result<usize> {
+        let field = self.want(typed)?;
+        self.require_any(vec![field]);
+        Ok(field)
+    }
+
+    pub fn require_any(&mut self, fields: Vec<usize>) {
+        self.required.push(fields);
+    }
+
     /// Asks for a field, and returns its index in `fields`.
     pub fn want(&mut self, typed: &str) -> Result<usize> {
         let literal = vec![Step::Key(typed.into())];
@@ -99,13 +123,23 @@ impl Picker {
         self.routes.iter().any(|route| matches!(route.steps[..], [Step::Index(_) | Step::Each, ..]))
     }
 
+    /// Asks no proof that the fields exist, since the records that had them may have been passed.
+    pub fn trust_names(&mut self) {
+        self.real = None;
+    }
+
     pub fn has_seen_all(&self) -> bool {
         self.real.is_none()
     }
 
+    fn first_unseen(&self) -> Option<usize> {
+        let is_unseen = |group: &&Vec<usize>| group.iter().all(|&field| !self.fields[field].seen);
+        self.required.iter().find(is_unseen)?.last().copied()
+    }
+
     /// The error for a field that no record had.
     pub fn unknown_field(&self) -> Option<String> {
-        let name = &self.fields.iter().find(|field| !field.seen)?.name;
+        let name = &self.fields[self.first_unseen()?].name;
         let real = self.real.as_ref()?.alternatives(name, "fields");
         Some(format!("no record has the field `{}`: {real}", brief(name.as_bytes(), 80)))
     }
@@ -116,7 +150,7 @@ impl Picker {
         self.live.clear();
         self.live.extend(0..self.routes.len());
         self.value(scanner, 0, 0)?;
-        if self.real.is_some() && self.fields.iter().all(|field| field.seen) {
+        if self.real.is_some() && self.first_unseen().is_none() {
             self.real = None;
         }
         Ok(())
@@ -124,54 +158,74 @@ impl Picker {
 
     /// Reads a value `depth` steps into the record. The routes in `live[first..]` lead to it.
     fn value(&mut self, scanner: &mut Scanner, depth: usize, first: usize) -> Result<()> {
-        let kind = scanner.kind()?;
-        let mut goes_deeper = false;
-        for &route in &self.live[first..] {
-            let Route { field, steps } = &self.routes[route];
-            if steps.len() == depth {
-                let extent = scanner.measure_whole()?;
-                self.fields[*field].add(scanner.raw(extent));
-            } else {
-                goes_deeper = true;
-            }
+        let kind = scanner.next_type()?;
+        let routes = self.live[first..].iter().map(|&route| &self.routes[route]);
+        let ending_here = routes.clone().filter(|route| route.steps.len() == depth);
+        if let Some(raw) = scanner.take_simple() {
+            ending_here.for_each(|route| self.fields[route.field].add(raw, true));
+            return Ok(());
         }
-        if !goes_deeper || !kind.is_container() {
+        for route in ending_here {
+            let field = &mut self.fields[route.field];
+            let Some(extent) = scanner.measure(LARGEST_FIELD.saturating_sub(field.text.len()))?
+            else {
+                let (name, line) = (brief(field.name.as_bytes(), 80), scanner.line());
+                return Err(Error::Invalid(format!(
+                    "the field `{name}` on line {line} passes the limit of 16 MiB; --path shows it"
+                )));
+            };
+            field.add(scanner.raw(extent), false);
+        }
+        if !kind.is_container() || routes.clone().all(|route| route.steps.len() == depth) {
             return scanner.skip();
         }
         scanner.enter()?;
-        let (is_object, end) = (kind == Kind::Object, self.live.len());
-        let (mut key, mut index) = (String::new(), 0);
-        while if is_object { scanner.next_member(&mut key)? } else { scanner.next_element()? } {
-            for at in first..end {
-                let leads_here = match self.routes[self.live[at]].steps.get(depth) {
-                    Some(Step::Key(wanted)) => is_object && *wanted == key,
-                    Some(Step::Index(wanted)) => !is_object && *wanted == index,
-                    other => other.is_some(),
-                };
-                if leads_here {
-                    self.live.push(self.live[at]);
-                }
-            }
-            let before = self.prefix.len();
-            self.note_real_field(is_object.then_some(&key));
-            if self.live.len() > end {
+        let (end, prefix) = (self.live.len(), self.prefix.len());
+        for index in 0.. {
+            let mut step_in = |key: Option<&[u8]>| self.step_in(first..end, depth, key, index);
+            let has_next = match kind {
+                JsonType::Object => scanner.next_member_with(|key| step_in(Some(key)))?,
+                _ => scanner.next_element()?.then(|| step_in(None)).is_some(),
+            };
+            if !has_next {
+                break;
+            } else if self.live.len() > end {
                 self.value(scanner, depth + 1, end)?;
+                self.live.truncate(end);
             } else {
                 scanner.skip()?;
             }
-            self.live.truncate(end);
-            self.prefix.truncate(before);
-            index += 1;
+            if self.real.is_some() {
+                self.prefix.truncate(prefix);
+            }
         }
         Ok(())
     }
 
-    fn note_real_field(&mut self, key: Option<&str>) {
+    /// Adds those of the `live` routes that lead on to the member `key`, or else the element `index`.
+    #[inline]
+    fn step_in(&mut self, live: Range<usize>, depth: usize, key: Option<&[u8]>, index: i64) {
+        for at in live {
+            let leads_here = match self.routes[self.live[at]].steps.get(depth) {
+                Some(Step::Key(wanted)) => key == Some(wanted.as_bytes()),
+                Some(Step::Index(wanted)) => key.is_none() && *wanted == index,
+                other => other.is_some(),
+            };
+            if leads_here {
+                self.live.push(self.live[at]);
+            }
+        }
+        if self.real.is_some() {
+            self.note_real_field(key);
+        }
+    }
+
+    fn note_real_field(&mut self, key: Option<&[u8]>) {
         let Some(real) = &mut self.real else { return };
         if key.is_some() && !self.prefix.is_empty() {
             self.prefix.push('.');
         }
-        self.prefix.push_str(key.unwrap_or("[]"));
+        text::push_lossy(&mut self.prefix, key.unwrap_or(b"[]"));
         real.add(&self.prefix);
     }
 }

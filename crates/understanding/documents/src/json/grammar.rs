@@ -2,6 +2,7 @@
 //!
 //! Nearly every byte of a large document passes through here and nowhere else, so this is the
 //! hot loop: it builds nothing, does not recurse, and reads strings a word at a time.
+//! It accepts comments and trailing commas, as `tsconfig.json` and its kin have them.
 
 /// How deep arrays and objects may nest. The views recurse this far.
 pub const DEEPEST: usize = 1000;
@@ -23,32 +24,71 @@ pub const KEY: Problem = Problem::Expected("a key in double quotes");
 pub const COLON: Problem = Problem::Expected("`:`");
 pub const AFTER_MEMBER: Problem = Problem::Expected("`,` or `}`");
 pub const AFTER_ELEMENT: Problem = Problem::Expected("`,` or `]`");
+pub const COMMENT_END: Problem = Problem::Expected("`*/`");
 const CLOSING_QUOTE: Problem = Problem::Expected("a closing quote");
 
 #[derive(Debug, PartialEq)]
 pub enum Outcome {
     Complete,
     /// Call again from the returned offset, with more bytes.
-    Hungry,
+    Incomplete,
     Broken(Problem),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum State {
-    FirstKey,
     Key,
     InKey,
     Colon,
-    FirstElement,
+    Element,
     #[default]
     Value,
     InString,
     After,
 }
 
+#[derive(Clone, Copy)]
+pub enum Comment {
+    Line,
+    Block,
+}
+
+impl Comment {
+    /// The comment that `text` starts with.
+    pub fn opening(text: &[u8]) -> Option<Self> {
+        match text {
+            [b'/', b'/', ..] => Some(Self::Line),
+            [b'/', b'*', ..] => Some(Self::Block),
+            _ => None,
+        }
+    }
+
+    /// How much of `rest`, which follows the opening, is comment: `Ok` if it ends there.
+    pub fn length(self, rest: &[u8]) -> Result<usize, usize> {
+        match self {
+            Self::Line => memchr::memchr(b'\n', rest).ok_or(rest.len()),
+            Self::Block => {
+                let end = memchr::memmem::find(rest, b"*/").map(|at| at + 2);
+                end.ok_or(rest.len() - usize::from(rest.ends_with(b"*")))
+            }
+        }
+    }
+}
+
+/// `text` from its first byte that is neither white space nor in a comment.
+pub fn after_comments(mut text: &[u8]) -> &[u8] {
+    text = text.trim_ascii_start();
+    while let Some(comment) = Comment::opening(text) {
+        let length = comment.length(&text[2..]).map_or(text.len(), |length| 2 + length);
+        text = text[length..].trim_ascii_start();
+    }
+    text
+}
+
 #[derive(Default)]
 pub struct Grammar {
     state: State,
+    comment: Option<Comment>,
     /// The closing bracket of each open container.
     open: Vec<u8>,
     /// How many containers may be open.
@@ -63,25 +103,63 @@ impl Grammar {
     /// Starts on a value that lies inside `depth` containers.
     #[inline]
     pub fn begin(&mut self, depth: usize) {
-        self.state = State::Value;
+        (self.state, self.comment) = (State::Value, None);
         self.open.clear();
         self.room = DEEPEST.saturating_sub(depth);
     }
 
     /// Reads on in `data`, which is `last` if nothing follows it. Returns where it stopped.
+    #[inline]
     pub fn run(&mut self, data: &[u8], last: bool) -> (usize, Outcome) {
+        self.line_breaks = 0;
         let mut at = 0;
+        loop {
+            if let Some(comment) = self.comment {
+                let length = comment.length(&data[at..]);
+                let end = at + length.unwrap_or_else(|length| length);
+                for line_break in memchr::memchr_iter(b'\n', &data[at..end]) {
+                    self.line_breaks += 1;
+                    self.line_start = at + line_break + 1;
+                }
+                match (length, comment, last) {
+                    (Err(_), _, false) => return (end, Outcome::Incomplete),
+                    (Err(_), Comment::Block, true) => {
+                        return (data.len(), Outcome::Broken(COMMENT_END));
+                    }
+                    _ => (at, self.comment) = (end, None),
+                }
+            }
+            // Comments are rare, so they are looked for only where plain JSON would be broken.
+            let (stop, outcome) = self.run_plain(data, at, last);
+            if !matches!(outcome, Outcome::Broken(Problem::Expected(_))) {
+                return (stop, outcome);
+            } else if &data[stop..] == b"/" && !last {
+                return (stop, Outcome::Incomplete);
+            }
+            (at, self.comment) = (stop + 2, Comment::opening(&data[stop..]));
+            if self.comment.is_none() {
+                return (stop, outcome);
+            }
+        }
+    }
+
+    fn run_plain(&mut self, data: &[u8], mut at: usize, last: bool) -> (usize, Outcome) {
         let mut state = self.state;
         let mut closer = self.open.last().copied().unwrap_or(0);
-        self.line_breaks = 0;
 
-        macro_rules! starve {
+        macro_rules! broken {
+            ($problem:expr) => {{
+                self.state = state;
+                return (at, Outcome::Broken($problem));
+            }};
+        }
+        macro_rules! incomplete {
             ($problem:expr) => {{
                 self.state = state;
                 return if last {
                     (data.len(), Outcome::Broken($problem))
                 } else {
-                    (at, Outcome::Hungry)
+                    (at, Outcome::Incomplete)
                 };
             }};
         }
@@ -98,7 +176,7 @@ impl Grammar {
                             at = indent_end(data, at);
                         }
                         Some(&byte) => break byte,
-                        None => starve!($problem),
+                        None => incomplete!($problem),
                     }
                 }
             };
@@ -116,11 +194,11 @@ impl Grammar {
                             if digits.iter().take(4).all(u8::is_ascii_hexdigit) =>
                         {
                             if digits.len() < 4 {
-                                starve!(CLOSING_QUOTE)
+                                incomplete!(CLOSING_QUOTE)
                             }
                             at += 6;
                         }
-                        [] | [b'\\'] => starve!(CLOSING_QUOTE),
+                        [] | [b'\\'] => incomplete!(CLOSING_QUOTE),
                         [b'\\', ..] => return (at, Outcome::Broken(Problem::BadEscape)),
                         _ => return (at, Outcome::Broken(Problem::ControlInString)),
                     }
@@ -131,11 +209,11 @@ impl Grammar {
         // The states are tested in the order in which they follow each other, so that the
         // compiler turns most changes of state into falling through.
         loop {
-            if matches!(state, State::FirstKey | State::Key) {
+            if state == State::Key {
                 match token!(KEY) {
                     b'"' => (at, state) = (at + 1, State::InKey),
-                    b'}' if state == State::FirstKey => state = State::After,
-                    _ => return (at, Outcome::Broken(KEY)),
+                    b'}' => state = State::After,
+                    _ => broken!(KEY),
                 }
             }
             if state == State::InKey {
@@ -144,11 +222,11 @@ impl Grammar {
             }
             if state == State::Colon {
                 if token!(COLON) != b':' {
-                    return (at, Outcome::Broken(COLON));
+                    broken!(COLON);
                 }
                 (at, state) = (at + 1, State::Value);
             }
-            if matches!(state, State::FirstElement | State::Value) {
+            if matches!(state, State::Element | State::Value) {
                 match token!(VALUE) {
                     b'"' => (at, state) = (at + 1, State::InString),
                     bracket @ (b'{' | b'[') => {
@@ -156,18 +234,18 @@ impl Grammar {
                             return (at, Outcome::Broken(Problem::TooDeep));
                         }
                         (closer, state) = match bracket {
-                            b'{' => (b'}', State::FirstKey),
-                            _ => (b']', State::FirstElement),
+                            b'{' => (b'}', State::Key),
+                            _ => (b']', State::Element),
                         };
                         self.open.push(closer);
                         at += 1;
                         continue;
                     }
-                    b']' if state == State::FirstElement => state = State::After,
+                    b']' if state == State::Element => state = State::After,
                     _ => match bare_length(&data[at..], last) {
                         Ok(Some(length)) => (at, state) = (at + length, State::After),
-                        Ok(None) => starve!(VALUE),
-                        Err(problem) => return (at, Outcome::Broken(problem)),
+                        Ok(None) => incomplete!(VALUE),
+                        Err(problem) => broken!(problem),
                     },
                 }
             }
@@ -181,12 +259,12 @@ impl Grammar {
                 }
                 let problem = || if closer == b'}' { AFTER_MEMBER } else { AFTER_ELEMENT };
                 match token!(problem()) {
-                    b',' => state = if closer == b'}' { State::Key } else { State::Value },
+                    b',' => state = if closer == b'}' { State::Key } else { State::Element },
                     byte if byte == closer => {
                         self.open.pop();
                         closer = self.open.last().copied().unwrap_or(0);
                     }
-                    _ => return (at, Outcome::Broken(problem())),
+                    _ => broken!(problem()),
                 }
                 at += 1;
             }
@@ -224,6 +302,26 @@ fn indent_end(data: &[u8], mut at: usize) -> usize {
         at += 8;
     }
     at
+}
+
+/// The length of a number, a word or a string without escapes, if `text` starts with a whole one.
+/// Most values are such, and need no [`Grammar`].
+#[inline(always)]
+pub fn simple_length(text: &[u8]) -> Option<usize> {
+    match text.first()? {
+        b'"' => {
+            let end = plain_end(text, 1);
+            (text.get(end) == Some(&b'"')).then_some(end + 1)
+        }
+        b'{' | b'[' => None,
+        _ => bare_length(text, false).ok()?,
+    }
+}
+
+/// Whether all of `text` is a number as JSON writes it.
+pub fn is_number(text: &[u8]) -> bool {
+    matches!(text, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..])
+        && number_length(text, true) == Ok(Some(text.len()))
 }
 
 /// The length of the number or word that `text` starts with, or `None` if it may go on.

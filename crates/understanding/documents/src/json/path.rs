@@ -1,5 +1,7 @@
 //! Paths in jq's spelling: reading the user's, and writing ones that paste into jq.
 
+use std::cell::Cell;
+
 use bounded_base::view::{Error, Result};
 
 use super::grammar::DEEPEST;
@@ -99,7 +101,13 @@ fn bracketed(text: &str) -> Option<(Step, &str)> {
 
 /// The path of the value being read.
 #[derive(Clone, Default)]
-pub struct Trail(String);
+pub struct Trail {
+    text: String,
+    /// A `[]` on the way stood for a member of an object, whose key the user has not typed.
+    pub is_keyed: bool,
+    /// The line and offset of the top-level value, until a row has come from it.
+    pub restart: Cell<Option<(u64, u64)>>,
+}
 
 impl Trail {
     pub fn of(steps: &[Step]) -> Self {
@@ -120,12 +128,12 @@ impl Trail {
     }
 
     pub fn as_str(&self) -> &str {
-        if self.0.is_empty() { "." } else { &self.0 }
+        if self.text.is_empty() { "." } else { &self.text }
     }
 
     /// The path as a message names it.
     pub fn describe(&self) -> String {
-        if self.0.is_empty() { "the top level".into() } else { brief(self.0.as_bytes(), 200) }
+        if self.text.is_empty() { "the top level".into() } else { brief(self.text.as_bytes(), 200) }
     }
 
     /// Each `push` returns what [`Self::pop`] needs to undo it.
@@ -135,9 +143,9 @@ impl Trail {
         if !is_plain {
             return self.push_bracketed(&quote(key));
         }
-        let before = self.0.len();
-        self.0.push('.');
-        self.0.push_str(key);
+        let before = self.text.len();
+        self.text.push('.');
+        self.text.push_str(key);
         before
     }
 
@@ -150,14 +158,14 @@ impl Trail {
     }
 
     fn push_bracketed(&mut self, inside: &str) -> usize {
-        let before = self.0.len();
-        self.0.push_str(if before == 0 { ".[" } else { "[" });
-        self.0.push_str(inside);
-        self.0.push(']');
+        let before = self.text.len();
+        self.text.push_str(if before == 0 { ".[" } else { "[" });
+        self.text.push_str(inside);
+        self.text.push(']');
         before
     }
 
     pub fn pop(&mut self, before: usize) {
-        self.0.truncate(before);
+        self.text.truncate(before);
     }
 }

@@ -1,73 +1,59 @@
-//! `--fields` and `--where`: projects and filters records.
+//! Finds the records in the selected values, and gives the rows that the filter makes of them.
 
 use bounded_base::view::{Error, Result, Sink};
 
-use super::fields::{Field, Picker};
+use super::filter::Filter;
 use super::path::Trail;
-use super::scanner::{Kind, Scanner};
+use super::scanner::Scanner;
 use super::shape::Shapes;
+use super::show;
+use super::source::Origin;
+use super::types::JsonType;
 use super::walk::each_child;
-use super::{show, text};
-use crate::query::{Condition, field_names, none_passed};
-use crate::window::Window;
-use crate::{Matcher, Query};
-
-/// A record is held while the conditions are tested, in case it is to be shown whole.
-const LARGEST_RECORD: usize = 16 << 20;
+use crate::blocks::{self, Strings, in_parallel};
+use crate::query::{Part, Query};
 
 /// Rows wait until every field has been seen, so that a typo gives an error and not a page of `{}`.
 const MOST_WAITING: usize = 4 << 20;
 
 pub struct Records<'a> {
-    picker: Picker,
-    /// The fields to show, each with its quoted name.
-    projection: Vec<(usize, String)>,
-    conditions: Vec<(usize, Condition<'a>)>,
-    matcher: Option<Matcher<'a>>,
+    pub filter: Filter<'a>,
     output: Output,
-    projected: Vec<u8>,
-    pub read: u64,
-    pub passed: u64,
+    /// The rows are records, which may need a label, and not values to be counted.
+    gives_records: bool,
     /// The records were the elements of a selected array.
     pub were_elements: bool,
+    /// Up to this offset, the lines are known not to be one sound record each.
+    irregular_until: u64,
 }
 
 enum Output {
-    Waiting { rows: Vec<(Vec<u8>, Trail, u64)>, bytes: usize },
+    Waiting { rows: Vec<(String, Vec<u8>, Trail, u64)>, bytes: usize },
     Rows,
     Summary(Box<Shapes>),
 }
 
+/// What a piece of JSON Lines gave. Its lines count from 0.
+struct Batch<'a> {
+    filter: Filter<'a>,
+    rows: Strings,
+    /// The line of each row, and the offset of that line if the row is the first from it.
+    row_lines: Vec<(u64, Option<u64>)>,
+    lines: u64,
+}
+
 impl<'a> Records<'a> {
     pub fn new(query: &Query<'a>) -> Result<Self> {
-        let (mut picker, mut projection) = (Picker::default(), Vec::new());
-        for list in query.fields {
-            for name in field_names(list)? {
-                let field = picker.want(name)?;
-                if field == projection.len() {
-                    projection.push((field, text::quote(&picker.fields[field].name)));
-                }
-            }
-        }
-        let conditions = Condition::parse_all(query.conditions)?
-            .into_iter()
-            .map(|condition| Ok((picker.want(condition.field)?, condition)))
-            .collect::<Result<_>>()?;
-        let output = match query.summary {
+        let gives_records = query.values_of.is_none();
+        let output = match query.summary && gives_records {
             true => Output::Summary(Box::default()),
             false => Output::Waiting { rows: Vec::new(), bytes: 0 },
         };
-        Ok(Self {
-            picker,
-            projection,
-            conditions,
-            matcher: query.matcher,
-            output,
-            projected: Vec::new(),
-            read: 0,
-            passed: 0,
-            were_elements: false,
-        })
+        let mut filter = Filter::new(query)?;
+        if matches!(query.part, Part::From { .. }) {
+            filter.picker.trust_names();
+        }
+        Ok(Self { filter, output, gives_records, were_elements: false, irregular_until: 0 })
     }
 
     /// Reads a selected value: a record, or an array of them.
@@ -75,82 +61,61 @@ impl<'a> Records<'a> {
         &mut self,
         scanner: &mut Scanner,
         trail: &mut Trail,
-        alone: bool,
+        origin: Origin,
         sink: &mut dyn Sink,
     ) -> Result<()> {
-        if scanner.kind()? != Kind::Array || (!alone && self.picker.reads_arrays()) {
-            return self.record(scanner, trail, sink);
-        }
-        self.were_elements = true;
-        each_child(scanner, trail, |scanner, trail, _| self.record(scanner, trail, sink)).map(drop)
-    }
-
-    fn record(&mut self, scanner: &mut Scanner, trail: &Trail, sink: &mut dyn Sink) -> Result<()> {
-        scanner.kind()?;
-        let line = scanner.line();
-        let is_whole = self.projection.is_empty();
-        let extent = if is_whole { scanner.measure(LARGEST_RECORD)? } else { None };
-        self.picker.pick(scanner)?;
-        self.read += 1;
-        let mut holds = true;
-        for (field, condition) in &mut self.conditions {
-            holds &= satisfies(&self.picker.fields[*field], condition);
-        }
-        if !holds {
-            return Ok(());
-        }
-        let text = if let Some(extent) = extent {
-            scanner.return_to(extent);
-            scanner.take_compact(extent)
-        } else if is_whole {
-            return Err(Error::Invalid(format!(
-                "the record {} on line {line} passes the limit of 16 MiB; \
-                 add --fields, or give it as --path",
-                trail.describe()
-            )));
-        } else {
-            self.project();
-            &self.projected
+        let is_array = scanner.next_type()? == JsonType::Array;
+        let are_elements = is_array && (origin.alone || !self.filter.picker.reads_arrays());
+        self.were_elements |= are_elements;
+        let mut record = |scanner: &mut Scanner, trail: &mut Trail, _: Option<&str>| {
+            scanner.next_type()?;
+            let (line, is_labelled) = (scanner.line(), trail.is_keyed && self.gives_records);
+            self.filter.apply(scanner, |text, picker| {
+                let label = is_labelled.then(|| show::label(trail, line, origin.of_records));
+                let row = (&label.unwrap_or_default()[..], text, &*trail, line);
+                self.output.give(row, picker.has_seen_all(), sink)
+            })
         };
-        if self.matcher.is_some_and(|matches| !matches(text)) {
-            return Ok(());
+        if are_elements {
+            each_child(scanner, trail, record).map(drop)
+        } else {
+            record(scanner, trail, None)
         }
-        self.passed += 1;
-        match &mut self.output {
-            Output::Summary(shapes) => {
-                return shapes.add(&mut Scanner::new(Window::over(text.into()), line));
-            }
-            Output::Waiting { rows, bytes } if !self.picker.has_seen_all() => {
-                *bytes += text.len() + trail.as_str().len() + 100;
-                if *bytes <= MOST_WAITING {
-                    rows.push((text.into(), trail.clone(), line));
-                    return Ok(());
-                }
-            }
-            _ => {}
-        }
-        self.output.release(sink)?;
-        show::row(sink, "", text, trail, line)
     }
 
-    /// Writes the record's fields as an object. One that it lacks is left out, and is not `null`.
-    fn project(&mut self) {
-        let row = &mut self.projected;
-        row.clear();
-        row.push(b'{');
-        for (field, quoted_name) in &self.projection {
-            let Field { text, is_list, .. } = &self.picker.fields[*field];
-            if text.is_empty() && !is_list {
-                continue;
+    /// Reads on through JSON Lines on all cores, for as long as each line is a sound record.
+    /// Returns how many records that was.
+    pub fn read_lines(
+        &mut self,
+        scanner: &mut Scanner,
+        has_offsets: bool,
+        sink: &mut dyn Sink,
+    ) -> Result<u64> {
+        let before = self.filter.read;
+        while self.filter.picker.has_seen_all() && scanner.offset() >= self.irregular_until {
+            let (start, block) = (scanner.offset(), scanner.lines_ahead()?);
+            let (end, is_blank) = (start + block.len() as u64, block.trim_ascii().is_empty());
+            let filter = &self.filter;
+            let batches = in_parallel(blocks::pieces(block, blocks::line_end), |piece| {
+                Batch::of(piece, filter).map(|batch| (batch, piece.len()))
+            });
+            for (batch, length) in batches.into_iter().map_while(|batch| batch) {
+                let trail = Trail::default();
+                for (text, (line, start)) in batch.rows.iter().zip(batch.row_lines) {
+                    let line = scanner.line() + line;
+                    if has_offsets {
+                        trail.restart.set(start.map(|start| (line, scanner.offset() + start)));
+                    }
+                    self.output.give(("", text, &trail, line), true, sink)?;
+                }
+                self.filter.merge(batch.filter);
+                scanner.pass_lines(batch.lines, length);
             }
-            let comma = if row.len() > 1 { "," } else { "" };
-            let (open, close) = if *is_list { (":[", "]") } else { (":", "") };
-            for part in [comma.as_bytes(), quoted_name.as_bytes(), open.as_bytes(), text] {
-                row.extend_from_slice(part);
+            if scanner.offset() < end || is_blank {
+                self.irregular_until = end + 1;
             }
-            row.extend_from_slice(close.as_bytes());
         }
-        row.push(b'}');
+        Ok(self.filter.read - before)
     }
 
     /// Shows the rows that wait, when the view ends before the fields could be checked.
@@ -160,42 +125,82 @@ impl<'a> Records<'a> {
 
     /// Gives the shapes of the records that passed, if a summary was asked for.
     pub fn finish(mut self, sink: &mut dyn Sink) -> Result<Option<Shapes>> {
-        if self.read == 0 {
+        if self.filter.read == 0 {
             sink.note("there are no records".into());
             return Ok(None);
         }
-        if let Some(message) = self.picker.unknown_field() {
-            let hint = if self.read == 1 { "; --path chooses the array of records" } else { "" };
+        if let Some(message) = self.filter.picker.unknown_field() {
+            let is_lone = self.filter.read == 1;
+            let hint =
+                if is_lone { "; --path chooses the records, as in --path '.items[]'" } else { "" };
             return Err(Error::Invalid(format!("{message}{hint}")));
         }
         self.release(sink)?;
-        if self.passed == 0 {
-            let conditions: Vec<_> = self.conditions.into_iter().map(|(_, c)| c).collect();
-            sink.note(none_passed(self.read, "record", &conditions));
-            return Ok(None);
+        self.filter.report(sink);
+        Ok(match self.output {
+            Output::Summary(shapes) if self.filter.passed > 0 => Some(*shapes),
+            _ => None,
+        })
+    }
+}
+
+impl<'a> Batch<'a> {
+    /// `None` unless the piece is whole objects, each at the end of a line. The stream deals with
+    /// anything else, since it can tell what comes before and after.
+    fn of(piece: &[u8], filter: &Filter<'a>) -> Option<Self> {
+        if piece.len() > 8 * blocks::PIECE {
+            return None;
         }
-        Ok(if let Output::Summary(shapes) = self.output { Some(*shapes) } else { None })
+        let (mut filter, mut rows, mut row_lines) = (filter.fork(), Strings::default(), Vec::new());
+        let mut scanner = Scanner::over(piece.into(), 0);
+        while let Some(first) = scanner.peek().ok()? {
+            let (line, mut start) = (scanner.line(), scanner.line_start());
+            let outcome = filter.apply(&mut scanner, |text, _| {
+                rows.push(text);
+                row_lines.push((line, start.take().map(|(_, offset)| offset)));
+                Ok(())
+            });
+            if first != b'{' || outcome.is_err() || !scanner.is_at_line_end() {
+                return None;
+            }
+        }
+        let lines = scanner.line();
+        scanner.open_comment.is_none().then_some(Self { filter, rows, row_lines, lines })
     }
 }
 
 impl Output {
+    #[inline]
+    fn give(
+        &mut self,
+        (label, text, trail, line): (&str, &[u8], &Trail, u64),
+        are_fields_known: bool,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        match self {
+            Self::Summary(shapes) => return shapes.add(&mut Scanner::over(text.into(), line)),
+            Self::Waiting { rows, bytes } => {
+                *bytes += label.len() + text.len() + trail.as_str().len() + 100;
+                if !are_fields_known && *bytes <= MOST_WAITING {
+                    rows.push((label.into(), text.into(), trail.clone(), line));
+                    trail.restart.take();
+                    return Ok(());
+                }
+                self.release(sink)?;
+            }
+            Self::Rows => {}
+        }
+        show::row(sink, label, text, trail, line)
+    }
+
     fn release(&mut self, sink: &mut dyn Sink) -> Result<()> {
         if let Self::Waiting { rows, .. } = self {
             let rows = std::mem::take(rows);
             *self = Self::Rows;
-            for (text, trail, line) in rows {
-                show::row(sink, "", &text, &trail, line)?;
+            for (label, text, trail, line) in rows {
+                show::row(sink, &label, &text, &trail, line)?;
             }
         }
         Ok(())
     }
-}
-
-/// `=` holds if any value of the field is equal, and `!=` if none is.
-fn satisfies(field: &Field, condition: &mut Condition) -> bool {
-    let any_equal = field.values().any(|value| {
-        let is_string = value.starts_with(b"\"");
-        condition.equals(&text::content(value), !is_string) && (is_string || !condition.is_text)
-    });
-    any_equal != condition.negated
 }

@@ -5,9 +5,10 @@ use bounded_base::view::{Result, Sink};
 
 use super::path::Trail;
 use super::scanner::Scanner;
+use super::show;
+use super::text::{self, compacted};
 use super::walk::each_child;
-use super::{show, text};
-use crate::Matcher;
+use crate::query::Matcher;
 use crate::wording::brief;
 
 const LONGEST_SEARCHED: usize = 16 << 20;
@@ -38,7 +39,7 @@ impl<'a> Search<'a> {
         key: Option<&str>,
         sink: &mut dyn Sink,
     ) -> Result<()> {
-        let is_container = scanner.kind()?.is_container();
+        let is_container = scanner.next_type()?.is_container();
         let key_matches = key.is_some_and(|key| (self.matcher)(key.as_bytes()));
         let scalar = if is_container { None } else { scanner.measure(LONGEST_SEARCHED)? };
         let shown = match scalar.map(|extent| scanner.raw(extent)) {
@@ -103,11 +104,4 @@ impl<'a> Search<'a> {
             sink.damage(format!("did not search {strings} of more than 16 MiB; bsearch does"));
         }
     }
-}
-
-fn compacted(raw: &[u8]) -> Vec<u8> {
-    let mut copy = raw.to_vec();
-    let length = text::compact(&mut copy);
-    copy.truncate(length);
-    copy
 }

@@ -1,15 +1,16 @@
 //! Follows a `--path` through the stream, and explains where it led nowhere.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use bounded_base::counted;
 use bounded_base::view::{Error, Result, Sink};
 
 use super::path::{Step, Trail};
-use super::scanner::{Kind, Scanner};
+use super::scanner::Scanner;
 use super::text::quote;
+use super::types::JsonType;
 use super::walk::{Names, each_child};
-use crate::window::Window;
 use crate::wording::brief;
 
 /// How much is held back while waiting to learn where an array ends.
@@ -18,8 +19,8 @@ const MOST_HELD: usize = 16 << 20;
 /// Called at each selected value, which it must consume.
 pub type Visit<'v> = &'v mut dyn FnMut(&mut Scanner, &mut Trail) -> Result<()>;
 
-pub struct Selector<'p> {
-    steps: &'p [Step],
+pub struct Selector {
+    steps: Rc<[Step]>,
     found: u64,
     missed: u64,
     /// The miss that got furthest along the path, with the number of its step.
@@ -31,7 +32,7 @@ pub struct Selector<'p> {
 
 #[derive(Clone, Copy)]
 enum Miss {
-    WrongKind(Kind),
+    WrongType(JsonType),
     NoKey,
     /// The array's length.
     NoIndex(u64),
@@ -39,15 +40,19 @@ enum Miss {
     Empty(u64),
 }
 
-impl<'p> Selector<'p> {
-    pub fn new(steps: &'p [Step]) -> Self {
+impl Selector {
+    pub fn new(steps: Vec<Step>) -> Self {
         let keys = steps.iter().map(|_| Names::default()).collect();
-        Self { steps, found: 0, missed: 0, furthest: None, keys, repeated_key: None }
+        Self { steps: steps.into(), found: 0, missed: 0, furthest: None, keys, repeated_key: None }
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
     }
 
     /// Consumes the next value, and visits what the path selects in it.
-    pub fn select(&mut self, scanner: &mut Scanner, visit: Visit) -> Result<()> {
-        self.follow(0, scanner, &mut Trail::default(), visit)
+    pub fn select(&mut self, scanner: &mut Scanner, trail: &mut Trail, visit: Visit) -> Result<()> {
+        self.follow(0, scanner, trail, visit)
     }
 
     fn follow(
@@ -57,27 +62,31 @@ impl<'p> Selector<'p> {
         trail: &mut Trail,
         visit: Visit,
     ) -> Result<()> {
-        let kind = scanner.kind()?;
-        let Some(step) = self.steps.get(level) else {
+        let kind = scanner.next_type()?;
+        let steps = Rc::clone(&self.steps);
+        let Some(step) = steps.get(level) else {
             self.found += 1;
             return visit(scanner, trail);
         };
         let miss = match (step, kind) {
-            (Step::Key(key), Kind::Object) => self.member(key, level, scanner, trail, visit)?,
-            (Step::Each, Kind::Object | Kind::Array) => {
+            (Step::Key(key), JsonType::Object) => self.member(key, level, scanner, trail, visit)?,
+            (Step::Each, JsonType::Object | JsonType::Array) => {
+                let before = trail.is_keyed;
+                trail.is_keyed |= kind == JsonType::Object;
                 let count = each_child(scanner, trail, |scanner, trail, _| {
                     self.follow(level + 1, scanner, trail, visit)
                 })?;
+                trail.is_keyed = before;
                 (count == 0).then_some(Miss::Empty(0))
             }
-            (&Step::Index(index), Kind::Array) => {
+            (&Step::Index(index), JsonType::Array) => {
                 let to = (index != -1).then(|| index.saturating_add(1));
                 self.elements((index, to), level, scanner, trail, visit)?.map(Miss::NoIndex)
             }
-            (&Step::Slice(from, to), Kind::Array) => {
+            (&Step::Slice(from, to), JsonType::Array) => {
                 self.elements((from, to), level, scanner, trail, visit)?.map(Miss::Empty)
             }
-            _ => scanner.skip().map(|()| Some(Miss::WrongKind(kind)))?,
+            _ => scanner.skip().map(|()| Some(Miss::WrongType(kind)))?,
         };
         if let Some(miss) = miss {
             self.missed += u64::from(!matches!(miss, Miss::Empty(_)));
@@ -169,20 +178,21 @@ impl<'p> Selector<'p> {
     }
 
     /// Ends with an error if the path is wrong, and with a note if it was not right everywhere.
-    pub fn finish(&self, of_records: bool, sink: &mut dyn Sink) -> Result<()> {
+    /// `each` is the noun for the top-level values, where there are several.
+    pub fn finish(&self, each: Option<&str>, sink: &mut dyn Sink) -> Result<()> {
         if let Some(path) = &self.repeated_key {
             sink.note(format!("the key {path} is repeated; all are shown, and jq takes the last"));
         }
         let Some((level, miss)) = self.furthest else { return Ok(()) };
         if self.found > 0 {
             if self.missed > 0 {
-                let (missed, path) = (counted(self.missed, "value"), Trail::of(self.steps));
+                let (missed, path) = (counted(self.missed, "value"), Trail::of(&self.steps));
                 sink.note(format!("left out {missed} with no {}", path.describe()));
             }
             return Ok(());
         }
-        let place = match level {
-            0 if of_records => "each record".into(),
+        let place = match (level, each) {
+            (0, Some(noun)) => format!("each {noun}"),
             _ => Trail::of(&self.steps[..level]).describe(),
         };
         let step = Trail::of(&self.steps[level..=level]).describe();
@@ -193,12 +203,12 @@ impl<'p> Selector<'p> {
             }
             (Miss::NoIndex(length), _) => format!("it has {}", counted(length, "element")),
             (Miss::NoKey, Step::Key(key)) => self.keys[level].alternatives(key, "keys"),
-            (Miss::WrongKind(Kind::Array), Step::Key(key)) => {
+            (Miss::WrongType(JsonType::Array), Step::Key(key)) => {
                 let key = Step::Key(key.clone());
                 let fixed = Trail::of(&[&self.steps[..level], &[Step::Each, key]].concat());
                 format!("it is an array; try {}", fixed.describe())
             }
-            (Miss::WrongKind(kind), _) => format!("it is {}", kind.with_article()),
+            (Miss::WrongType(kind), _) => format!("it is {}", kind.with_article()),
             (Miss::NoKey, _) => String::new(),
         };
         let missing = match &self.steps[level] {
@@ -213,7 +223,7 @@ impl Miss {
     /// Of two misses at one step, the higher tells the user more.
     fn rank(self) -> (u8, u64) {
         match self {
-            Self::WrongKind(kind) => (0, u64::from(kind != Kind::Null)),
+            Self::WrongType(kind) => (0, u64::from(kind != JsonType::Null)),
             Self::NoKey => (1, 0),
             Self::NoIndex(length) | Self::Empty(length) => (1, length),
         }
@@ -238,17 +248,17 @@ struct Tail {
 
 struct Held {
     index: u64,
-    line: u64,
-    raw: Vec<u8>,
+    length: usize,
+    scanner: Scanner<'static>,
 }
 
 impl Held {
     fn size(&self) -> usize {
-        self.raw.len() + 2 * size_of::<Self>()
+        self.length + size_of::<Self>()
     }
 
-    fn replay(self, follow: &mut impl FnMut(u64, &mut Scanner) -> Result<()>) -> Result<()> {
-        follow(self.index, &mut Scanner::new(Window::over(self.raw), self.line))
+    fn replay(mut self, follow: &mut impl FnMut(u64, &mut Scanner) -> Result<()>) -> Result<()> {
+        follow(self.index, &mut self.scanner)
     }
 }
 
@@ -263,7 +273,8 @@ impl Tail {
         self.bytes -= passed.as_ref().map_or(0, Held::size);
         match scanner.measure(MOST_HELD)? {
             Some(extent) => {
-                let held = Held { index, line: scanner.line(), raw: scanner.raw(extent).into() };
+                let held =
+                    Held { index, length: extent.length(), scanner: scanner.copy_of(extent) };
                 self.bytes += held.size();
                 self.elements.push_back(held);
             }

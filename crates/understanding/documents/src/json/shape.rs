@@ -1,13 +1,15 @@
 //! What `--summary` learns: one shape for all the values that share a path, in bounded memory.
 
-use std::collections::HashMap;
-
+use bounded_base::hash::Map;
 use bounded_base::view::Result;
 
-use super::scanner::{Kind, Scanner};
+use super::sample::Sample;
+use super::scanner::Scanner;
 use super::text;
-use crate::number::{Extremes, number};
+use super::types::JsonType;
+use crate::number::{Extremes, Number};
 use crate::tally::{Tally, quoted};
+use crate::wording::brief;
 
 /// How many levels below the selected value are described.
 pub const LEVELS: usize = 12;
@@ -19,6 +21,7 @@ const MOST_KEYS: usize = 200;
 const MOST_OUTER_KEYS: usize = 2000;
 const LONGEST_KEY: usize = 200;
 const LONGEST_MEASURED: usize = 8 << 20;
+const SAMPLED_LEVELS: usize = 4;
 const KEYS_KEPT_OF_A_MAP: usize = 8;
 
 /// The least and the greatest of some lengths.
@@ -42,9 +45,11 @@ impl Lengths {
 pub struct Shape {
     /// The first line with such a value.
     pub line: u64,
-    /// How many values there were of each [`Kind`].
+    /// The first such value, where samples are kept.
+    pub sample: Option<Box<Sample>>,
+    /// How many values there were of each [`JsonType`].
     pub counts: [u64; 6],
-    /// The lengths of the objects, arrays and strings, by [`Kind`].
+    /// The lengths of the objects, arrays and strings, by [`JsonType`].
     pub lengths: [Lengths; 3],
     pub numbers: Extremes,
     pub trues: u64,
@@ -53,7 +58,7 @@ pub struct Shape {
     /// A string was too long to be measured.
     pub has_huge_string: bool,
     pub members: Vec<(String, Shape)>,
-    positions: HashMap<String, usize, foldhash::fast::RandomState>,
+    positions: Map<String, usize>,
     /// The first keys of an object that turned out to be a map.
     pub map_keys: Option<Vec<String>>,
     /// The elements of arrays, and the values of maps.
@@ -69,6 +74,7 @@ pub struct Shapes {
 #[derive(Default)]
 pub struct Allowance {
     used: [usize; LEVELS + 1],
+    pub keeps_samples: bool,
     /// The first level at which something was left out.
     pub short_from: Option<usize>,
 }
@@ -114,12 +120,18 @@ impl Shape {
     }
 
     fn add(&mut self, scanner: &mut Scanner, depth: Depth, room: &mut Allowance) -> Result<()> {
-        let kind = scanner.kind()?;
+        let kind = scanner.next_type()?;
         self.counts[kind as usize] += 1;
         if self.line == 0 {
             self.line = scanner.line();
+            if room.keeps_samples && depth.level <= SAMPLED_LEVELS && kind.is_container() {
+                self.sample = Some(Box::new(Sample::of(scanner)?));
+            }
         }
-        if !kind.is_container() {
+        if let Some(raw) = scanner.take_simple() {
+            self.add_scalar(kind, raw);
+            return Ok(());
+        } else if !kind.is_container() {
             match scanner.measure(LONGEST_MEASURED)? {
                 Some(extent) => self.add_scalar(kind, scanner.raw(extent)),
                 None => self.has_huge_string = true,
@@ -128,7 +140,7 @@ impl Shape {
         }
         scanner.enter()?;
         let (mut length, mut key, mut guess) = (0, String::new(), 0);
-        let is_object = kind == Kind::Object;
+        let is_object = kind == JsonType::Object;
         while if is_object { scanner.next_member(&mut key)? } else { scanner.next_element()? } {
             let (shape, depth) = match is_object {
                 true => (self.member(&key, &mut guess, depth, room), depth.of_members()),
@@ -144,16 +156,18 @@ impl Shape {
         Ok(())
     }
 
-    fn add_scalar(&mut self, kind: Kind, raw: &[u8]) {
+    fn add_scalar(&mut self, kind: JsonType, raw: &[u8]) {
         match kind {
-            Kind::String => {
+            JsonType::String => {
                 let content = text::content(raw);
                 let characters = content.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
                 self.lengths[kind as usize].add(characters as u64);
                 let first = || Box::new((quoted(&content), Tally::new(6)));
                 self.strings.get_or_insert_with(first).1.add_while_exact(&content);
             }
-            Kind::Number => number(raw).into_iter().for_each(|value| self.numbers.add(value, raw)),
+            JsonType::Number => {
+                Number::of(raw).into_iter().for_each(|number| self.numbers.add(number))
+            }
             _ => self.trues += u64::from(raw == b"true"),
         }
     }
@@ -181,6 +195,12 @@ impl Shape {
         }
         if self.members.len() >= depth.most_keys || key.len() > LONGEST_KEY {
             self.become_map(depth, room);
+            if let Some(keys) = &mut self.map_keys
+                && keys.len() < KEYS_KEPT_OF_A_MAP
+                && !keys.contains(&brief(key.as_bytes(), 80))
+            {
+                keys.push(brief(key.as_bytes(), 80));
+            }
         }
         if self.map_keys.is_some() {
             return self.each(depth, room);
@@ -200,7 +220,7 @@ impl Shape {
     }
 
     fn become_map(&mut self, depth: Depth, room: &mut Allowance) {
-        self.positions = HashMap::default();
+        self.positions = Map::default();
         let members = std::mem::take(&mut self.members);
         let first_keys = members.iter().take(KEYS_KEPT_OF_A_MAP).map(|(key, _)| key.clone());
         self.map_keys.get_or_insert_with(|| first_keys.collect());

@@ -3,7 +3,9 @@
 use bounded_base::view::{Result, Row, Sink};
 
 use super::path::Trail;
-use super::scanner::{Kind, Scanner};
+use super::scanner::Scanner;
+use super::source::Origin;
+use super::types::JsonType;
 use super::walk::each_child;
 
 // The most bytes of input that a container may take and still be one row.
@@ -16,7 +18,9 @@ const LARGEST_PART: usize = 4 << 10;
 
 /// Gives a row that stands for the value at `trail`.
 pub fn row(sink: &mut dyn Sink, label: &str, text: &[u8], trail: &Trail, line: u64) -> Result<()> {
-    sink.row(Row { label, text, line: Some(line), path: Some(trail.as_str()), ..Row::default() })
+    let restart = trail.restart.take().filter(|&(first, _)| first == line).map(|(_, at)| at);
+    let (line, path) = (Some(line), Some(trail.as_str()));
+    sink.row(Row { label, text, line, path, restart, ..Row::default() })
 }
 
 /// `PATH = `. Among records a path alone does not say which, so their line comes first.
@@ -30,15 +34,6 @@ pub struct Values {
     noted_split: bool,
 }
 
-/// How a value was come by.
-#[derive(Clone, Copy)]
-pub struct Origin {
-    /// The input has several top-level values.
-    pub of_records: bool,
-    /// The path can select nothing but this value.
-    pub alone: bool,
-}
-
 impl Values {
     pub fn show(
         &mut self,
@@ -47,8 +42,8 @@ impl Values {
         origin: Origin,
         sink: &mut dyn Sink,
     ) -> Result<()> {
-        let line = match (scanner.kind()?, origin.alone) {
-            (Kind::Array, true) => scanner.line(),
+        let line = match (scanner.next_type()?, origin.alone) {
+            (JsonType::Array, true) => scanner.line(),
             (_, true) => return self.whole(scanner, trail, LARGEST_OBJECT, origin, sink),
             (_, false) => return self.whole(scanner, trail, LARGEST_ELEMENT, origin, sink),
         };
@@ -67,14 +62,23 @@ impl Values {
         origin: Origin,
         sink: &mut dyn Sink,
     ) -> Result<()> {
-        let is_container = scanner.kind()?.is_container();
+        let is_container = scanner.next_type()?.is_container();
         let line = scanner.line();
         let labelled = |trail: &Trail| match largest {
             LARGEST_PART => label(trail, line, origin.of_records),
             _ => String::new(),
         };
-        if let Some(extent) = scanner.measure(if is_container { largest } else { usize::MAX })? {
+        if let Some(extent) =
+            scanner.measure(if is_container { largest } else { LARGEST_ELEMENT })?
+        {
             return row(sink, &labelled(trail), scanner.take_compact(extent), trail, line);
+        }
+        if !is_container {
+            let (label, line, path) = (&labelled(trail), Some(line), Some(trail.as_str()));
+            trail.restart.take();
+            return scanner.take_in_pieces(|text, continues| {
+                sink.row(Row { label, text, line, path, continues, ..Row::default() })
+            });
         }
         if !std::mem::replace(&mut self.noted_split, true) {
             sink.note(format!(
@@ -83,7 +87,7 @@ impl Values {
                 trail.describe()
             ));
         }
-        let empty = if scanner.kind()? == Kind::Array { b"[]" } else { b"{}" };
+        let empty = if scanner.next_type()? == JsonType::Array { b"[]" } else { b"{}" };
         let count = each_child(scanner, trail, |scanner, trail, _| {
             self.whole(scanner, trail, LARGEST_PART, origin, sink)
         })?;

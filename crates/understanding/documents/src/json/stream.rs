@@ -2,13 +2,14 @@
 
 use std::io;
 
+use bounded_base::counted;
 use bounded_base::view::Result;
 
 use super::fault::Fault;
-use super::grammar::{Grammar, Outcome, Problem};
-use super::scanner::{Extent, Kind, Scanner};
-use crate::Format;
-use crate::wording::Damaged;
+use super::grammar::{Comment, Grammar, Outcome, Problem, after_comments};
+use super::scanner::{Extent, Scanner};
+use super::types::JsonType;
+use crate::format::Format;
 
 /// A record up to this size is checked before any of it is shown, so a bad one can be left out.
 const LARGEST_CHECKED: usize = 16 << 20;
@@ -27,6 +28,28 @@ pub struct Stream {
     pub format: Format,
 }
 
+/// Counts the lines that hold no record, and locates the first few.
+#[derive(Default)]
+pub struct Damaged {
+    pub count: u64,
+    first: Vec<String>,
+}
+
+impl Damaged {
+    fn add(&mut self, describe: impl FnOnce() -> String) {
+        self.count += 1;
+        if self.first.len() < 5 {
+            self.first.push(describe());
+        }
+    }
+
+    pub fn report(&self) -> Option<String> {
+        let more = if self.count > self.first.len() as u64 { "; …" } else { "" };
+        let (lines, places) = (counted(self.count, "line"), self.first.join("; "));
+        (self.count > 0).then(|| format!("{lines} of broken JSON left out: {places}{more}"))
+    }
+}
+
 impl Stream {
     pub fn new(format: Format) -> Self {
         Self { of_records: false, values: 0, damaged: Damaged::default(), format }
@@ -35,8 +58,10 @@ impl Stream {
     /// Moves to the next value, past any bad lines. The caller consumes it.
     pub fn next(&mut self, scanner: &mut Scanner) -> Result<bool> {
         while scanner.peek()?.is_some() {
-            let is_first = self.values == 0 && self.damaged.count() == 0;
-            let fault = if is_first && self.format == Format::Json {
+            let is_first = self.values == 0 && self.damaged.count == 0;
+            let fault = if matches!(self.format, Format::Yaml | Format::Toml) {
+                None
+            } else if is_first && self.format == Format::Json {
                 self.check_document(scanner)?
             } else {
                 self.check_record(scanner)?
@@ -51,14 +76,14 @@ impl Stream {
                 return Err(fault.into());
             }
             let line = scanner.line();
-            self.damaged.add(|| match fault.place.line == line {
+            self.damaged.add(|| match fault.position.line == line {
                 true => fault.to_string(),
                 false => format!("line {line}: the record is not finished"),
             });
             self.of_records |= is_first;
             scanner.skip_line()?;
         }
-        Ok(false)
+        scanner.open_comment.take().map_or(Ok(false), |fault| Err(fault.into()))
     }
 
     /// A broken document is shown as far as it goes, so its fault is left for the view to meet,
@@ -86,6 +111,7 @@ impl Stream {
         match after.get(blanks) {
             None | Some(b'\n' | b'\r') => {}
             Some(b'{' | b'[') if is_container => {}
+            Some(_) if Comment::opening(&after[blanks..]).is_some() => {}
             Some(_) => {
                 return Ok(Some(scanner.fault_after(extent, blanks, END_OF_LINE)));
             }
@@ -100,22 +126,26 @@ const END_OF_LINE: Problem = Problem::Expected("the end of the line");
 
 fn is_followed_by_a_value(scanner: &mut Scanner, extent: Extent) -> io::Result<bool> {
     let after = &scanner.ahead(extent.length() + LOOKAHEAD)?[extent.length()..];
-    Ok(after.trim_ascii_start().first().copied().and_then(Kind::starting_with).is_some())
+    Ok(after_comments(after).first().copied().and_then(JsonType::starting_with).is_some())
 }
 
 /// The format of an input that starts with `text`, if that is JSON.
 pub fn format_of(text: &[u8]) -> Option<Format> {
+    let text = after_comments(text);
+    if !matches!(text, [b'{' | b'[', ..]) {
+        return None;
+    }
     let first_value = |text: &[u8]| {
         let mut grammar = Grammar::default();
         grammar.begin(0);
         grammar.run(text, false)
     };
     let opens_object = |text: &[u8]| {
-        text.strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
+        text.strip_prefix(b"{").is_some_and(|rest| after_comments(rest).starts_with(b"\""))
     };
     match first_value(text) {
-        (_, Outcome::Hungry | Outcome::Broken(Problem::TooDeep)) => Some(Format::Json),
-        (end, Outcome::Complete) => match text[end..].trim_ascii_start() {
+        (_, Outcome::Incomplete | Outcome::Broken(Problem::TooDeep)) => Some(Format::Json),
+        (end, Outcome::Complete) => match after_comments(&text[end..]) {
             [] => Some(Format::Json),
             // `[1] [main] started` is a log.
             rest @ [b'{' | b'[', ..] if !matches!(first_value(rest).1, Outcome::Broken(_)) => {

@@ -6,9 +6,9 @@ use bounded_base::counted;
 use bounded_base::view::{Result, Row, Sink};
 
 use super::path::Trail;
-use super::scanner::Kind;
 use super::shape::{Lengths, Shape, Shapes};
-use crate::Matcher;
+use super::types::JsonType;
+use crate::query::Matcher;
 use crate::tally::with_counts;
 use crate::wording::{listed, span};
 
@@ -42,7 +42,7 @@ pub fn rows(
         for (key, member) in &shape.members {
             let mut trail = trail.clone();
             trail.push_key(key);
-            queue.push_back((trail, member, Some(shape.counts[Kind::Object as usize])));
+            queue.push_back((trail, member, Some(shape.counts[JsonType::Object as usize])));
         }
         if let Some(each) = &shape.each {
             let mut trail = trail;
@@ -55,13 +55,13 @@ pub fn rows(
 
 /// `objects_above` is how many objects could have had this member.
 fn describe(shape: &Shape, objects_above: Option<u64>) -> String {
-    const KINDS: [(Kind, &str); 6] = [
-        (Kind::Object, "object"),
-        (Kind::Array, "array"),
-        (Kind::String, "string"),
-        (Kind::Number, "number"),
-        (Kind::Boolean, "boolean"),
-        (Kind::Null, "null"),
+    const KINDS: [(JsonType, &str); 6] = [
+        (JsonType::Object, "object"),
+        (JsonType::Array, "array"),
+        (JsonType::String, "string"),
+        (JsonType::Number, "number"),
+        (JsonType::Boolean, "boolean"),
+        (JsonType::Null, "null"),
     ];
     let total = shape.count();
     let mut parts = Vec::new();
@@ -80,7 +80,7 @@ fn describe(shape: &Shape, objects_above: Option<u64>) -> String {
     }
 }
 
-fn details(shape: &Shape, kind: Kind) -> Option<String> {
+fn details(shape: &Shape, kind: JsonType) -> Option<String> {
     let count = shape.counts[kind as usize];
     let length = |noun: &str| {
         let Lengths(known) = shape.lengths[kind as usize];
@@ -88,7 +88,7 @@ fn details(shape: &Shape, kind: Kind) -> Option<String> {
         Some(if least == most { counted(most, noun) } else { span(least, most) + " " + noun + "s" })
     };
     match kind {
-        Kind::Object => {
+        JsonType::Object => {
             let length = length("key")?;
             Some(match &shape.map_keys {
                 Some(keys) if !keys.is_empty() => {
@@ -98,9 +98,9 @@ fn details(shape: &Shape, kind: Kind) -> Option<String> {
                 _ => length,
             })
         }
-        Kind::Array => length("element"),
-        Kind::String if shape.has_huge_string => Some("up to more than 8 MiB long".into()),
-        Kind::String => {
+        JsonType::Array => length("element"),
+        JsonType::String if shape.has_huge_string => Some("up to more than 8 MiB long".into()),
+        JsonType::String => {
             let (first, tally) = shape.strings.as_deref()?;
             match tally.distinct() {
                 _ if count == 1 && !first.ends_with("…\"") => Some(first.clone()),
@@ -110,10 +110,12 @@ fn details(shape: &Shape, kind: Kind) -> Option<String> {
                 _ => Some(format!("{}, such as {first}", length("character")?)),
             }
         }
-        Kind::Number => shape.numbers.describe(),
-        Kind::Boolean if shape.trues == count => Some("true".into()),
-        Kind::Boolean if shape.trues == 0 => Some("false".into()),
-        Kind::Boolean => Some(format!("true ({}), false ({})", shape.trues, count - shape.trues)),
-        Kind::Null => None,
+        JsonType::Number => shape.numbers.describe(),
+        JsonType::Boolean if shape.trues == count => Some("true".into()),
+        JsonType::Boolean if shape.trues == 0 => Some("false".into()),
+        JsonType::Boolean => {
+            Some(format!("true ({}), false ({})", shape.trues, count - shape.trues))
+        }
+        JsonType::Null => None,
     }
 }

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::grammar::plain_end;
+use bounded_base::escape::boundary;
+
+use super::grammar::{after_comments, plain_end};
 
 /// The character of the escape that `text` starts with, and the escape's length.
 /// There is no character for half a surrogate pair, or where the text was cut.
@@ -30,8 +32,12 @@ fn escape(text: &[u8]) -> (Option<char>, usize) {
 }
 
 /// What a sound scalar holds: a string without its quotes and escapes, anything else as it is.
+#[inline]
 pub fn content(raw: &[u8]) -> Cow<'_, [u8]> {
     let [b'"', inside @ .., b'"'] = raw else { return raw.into() };
+    if plain_end(raw, 1) == raw.len() - 1 {
+        return inside.into();
+    }
     let (mut rest, mut decoded) = (inside, Vec::new());
     while let Some(at) = memchr::memchr(b'\\', rest) {
         let (character, length) = escape(&rest[at..]);
@@ -39,9 +45,6 @@ pub fn content(raw: &[u8]) -> Cow<'_, [u8]> {
         decoded.extend_from_slice(&rest[..at]);
         decoded.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
         rest = &rest[at + length..];
-    }
-    if decoded.is_empty() {
-        return inside.into();
     }
     decoded.extend_from_slice(rest);
     decoded.into()
@@ -60,8 +63,47 @@ pub fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// Drops the white space and the needless escapes of a value, or of its start, and returns its
-/// new length. It works in place, so that showing a large value takes no second copy.
+/// Appends `text` as a JSON string. Bytes that are not UTF-8 stay, for the page to show.
+pub fn push_quoted(mut text: &[u8], json: &mut Vec<u8>) {
+    json.push(b'"');
+    loop {
+        let (plain, rest) = text.split_at(plain_end(text, 0));
+        json.extend_from_slice(plain);
+        let Some((&byte, rest)) = rest.split_first() else { return json.push(b'"') };
+        match shortest_spelling(byte.into(), &mut [0; 4]) {
+            Some(spelling) => json.extend_from_slice(spelling.as_bytes()),
+            None => json.extend_from_slice(format!("\\u{byte:04x}").as_bytes()),
+        }
+        text = rest;
+    }
+}
+
+/// The length of a `piece` of a string without the start of a character at its end. The piece ends
+/// between escapes.
+pub fn whole_characters(piece: &[u8]) -> usize {
+    if let [before @ .., b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', _, _] =
+        piece
+        && before.iter().rev().take_while(|&&byte| byte == b'\\').count().is_multiple_of(2)
+    {
+        return before.len();
+    }
+    if piece.last().is_none_or(u8::is_ascii) {
+        piece.len()
+    } else {
+        boundary(piece, piece.len() - 1)
+    }
+}
+
+/// A copy of a value, or of its start, as [`compact`] leaves it.
+pub fn compacted(raw: &[u8]) -> Vec<u8> {
+    let mut copy = raw.to_vec();
+    let length = compact(&mut copy);
+    copy.truncate(length);
+    copy
+}
+
+/// Drops the white space, comments, trailing commas and needless escapes of a value, or of its
+/// start, and returns its new length. It works in place, so a large value takes no second copy.
 pub fn compact(text: &mut [u8]) -> usize {
     let (mut read, mut written) = (0, 0);
     let mut in_string = false;
@@ -86,6 +128,11 @@ pub fn compact(text: &mut [u8]) -> usize {
         } else if byte.is_ascii_whitespace() {
             read += 1;
             continue;
+        } else if byte == b'/' {
+            read = (text.len() - after_comments(&text[read..]).len()).max(read + 1);
+            continue;
+        } else if matches!(byte, b']' | b'}') && text[..written].ends_with(b",") {
+            written -= 1;
         }
         if read != written {
             text.copy_within(read..read + length, written);

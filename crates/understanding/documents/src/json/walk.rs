@@ -1,11 +1,11 @@
 //! Stepping through a container, with the path kept current.
 
-use std::collections::HashMap;
-
+use bounded_base::hash::Map;
 use bounded_base::view::Result;
 
 use super::path::Trail;
-use super::scanner::{Kind, Scanner};
+use super::scanner::Scanner;
+use super::types::JsonType;
 
 /// Calls `visit` at each value of the next array or object, with its key if it has one.
 /// `visit` must consume the value. Returns how many there were.
@@ -14,7 +14,7 @@ pub fn each_child(
     trail: &mut Trail,
     mut visit: impl FnMut(&mut Scanner, &mut Trail, Option<&str>) -> Result<()>,
 ) -> Result<u64> {
-    let is_object = scanner.kind()? == Kind::Object;
+    let is_object = scanner.next_type()? == JsonType::Object;
     scanner.enter()?;
     let (mut count, mut key) = (0, String::new());
     while if is_object { scanner.next_member(&mut key)? } else { scanner.next_element()? } {
@@ -26,19 +26,33 @@ pub fn each_child(
     Ok(count)
 }
 
+/// Consumes a value, and if it is a `wanted` container, calls `visit` at each value in it.
+pub fn each_child_of(
+    wanted: JsonType,
+    scanner: &mut Scanner,
+    visit: &mut dyn FnMut(&mut Scanner, &str) -> Result<()>,
+) -> Result<()> {
+    if scanner.next_type()? != wanted {
+        return scanner.skip();
+    }
+    let trail = &mut Trail::default();
+    each_child(scanner, trail, |scanner, _, key| visit(scanner, key.unwrap_or_default())).map(drop)
+}
+
 /// The first so many distinct names that were met, to offer in place of a wrong one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names {
-    order: HashMap<String, usize, foldhash::fast::RandomState>,
+    order: Map<String, usize>,
     overflowed: bool,
 }
 
 impl Names {
     const MOST: usize = 10_000;
-    const LONGEST: usize = 200;
+    const LONGEST: usize = 400;
 
     pub fn add(&mut self, name: &str) {
-        if self.overflowed || name.len() > Self::LONGEST || self.order.contains_key(name) {
+        let name = &name[..name.floor_char_boundary(Self::LONGEST)];
+        if self.overflowed || self.order.contains_key(name) {
             return;
         }
         self.overflowed = self.order.len() == Self::MOST;

@@ -46,3 +46,32 @@ fn text_survives_any_depth() {
         assert!(row.ends_with("deep") && row.len() < 60, "{tag}: {row}");
     }
 }
+
+#[test]
+fn cells_stay_in_their_columns_below_a_rowspan() {
+    let page =
+        "<table><tr><td rowspan=2>a<td>b<td rowspan=3>c<td>d<tr><td>e<td>f<tr><td>g<td>h<td>i";
+    assert_eq!(text(page), "a | b | c | d\n| e | | f\ng | h | | i");
+}
+
+#[test]
+fn lists_are_numbered_as_in_a_browser() {
+    for (page, expected) in [
+        ("<ol reversed><li>a<ul><li>x</ul><li>b<li>c</ol>", "3. a\n   - x\n2. b\n1. c"),
+        ("<ol reversed start=10><li>a<li>b</ol>", "10. a\n9. b"),
+        ("<ol><li>a<li value=7>b<li>c</ol>", "1. a\n7. b\n8. c"),
+        ("<ol type=I start=3><li>a<li>b</ol><ol type=a><li>c", "III. a\nIV. b\n\na. c"),
+    ] {
+        assert_eq!(text(page), expected, "{page}");
+    }
+}
+
+#[test]
+fn a_page_names_its_encoding() {
+    let label = |page: &[u8]| bounded_documents::declared_encoding(page);
+    assert_eq!(label(b"<META CHARSET=Windows-1252>\xe9").unwrap(), "windows-1252");
+    let old = b"<!-- <meta charset=big5> --><meta http-equiv=Content-Type content='text/html; charset=koi8-r'>";
+    assert_eq!(label(old).unwrap(), "koi8-r");
+    assert_eq!(label(b"<?xml version='1.0' encoding='ISO-8859-1'?><html>").unwrap(), "iso-8859-1");
+    assert_eq!(label("<meta charset=latin1>é".as_bytes()), None);
+}

@@ -128,8 +128,8 @@ fn an_empty_selection_is_explained() {
     );
     assert!(typo.out.rows.is_empty());
     let none = view(Json, ISSUES, &["--path .items[]", "--where state=Open"]);
-    assert_eq!(none.out.notes, [r#"no record passes (3 read); state is one of "open", "closed""#]);
-    assert!(view(Json, ISSUES, &["--where id>=7"]).error().starts_with("--where takes"));
+    assert_eq!(none.out.notes[1], r#"no record passes (3 read); state is one of "open", "closed""#);
+    assert!(view(Json, ISSUES, &["--where id"]).error().starts_with("--where takes"));
 }
 
 #[test]
@@ -178,4 +178,69 @@ fn the_values_of_a_map_are_summarized_together() {
         [".z: null", ".map[]: 5000 objects, 1 key", ".map[].n: number, 0 to 4999"]
     );
     assert!(run.out.notes.is_empty());
+}
+
+#[test]
+fn comments_keep_the_lines_true() {
+    let input = "/* a\n b */ {\n // \"x\": 1,\n \"url\": \"http://a/*b\", /* c */\n \"n\": [1, 2,],\n}\n// end";
+    assert_eq!(view(Json, input, &[]).rows(), [r#"{"url":"http://a/*b","n":[1,2]}"#]);
+    assert_eq!(view(Json, input, &["--path .n"]).out.lines, [Some(5); 2]);
+    for broken in ["{\"a\":1}\n/* open\n{\"a\":2}\n", "[1, /* open"] {
+        assert!(view(Json, broken, &[]).error().ends_with("the input ends where `*/` is due"));
+    }
+    assert!(view(Json, "[1,,2]", &[]).error().contains("column 4"));
+}
+
+#[test]
+fn integers_are_never_rounded() {
+    let input = r#"[{"id":1790000000000000090},{"id":1790000000000000003}]"#;
+    let summary = view(Json, input, &["--summary"]);
+    assert_eq!(summary.rows()[2], ".[].id: number, 1790000000000000003 to 1790000000000000090");
+    let above = view(Json, input, &["--where id>1790000000000000003"]);
+    assert_eq!(above.rows(), [r#"{"id":1790000000000000090}"#]);
+}
+
+#[test]
+fn a_filtered_member_keeps_its_key() {
+    let input = r#"{"a":{"v":1},"b":{"v":2}}"#;
+    assert_eq!(view(Json, input, &["--path .[]", "--where v=2"]).rows(), [r#".b = {"v":2}"#]);
+    assert_eq!(view(Json, input, &["--path .[]", "--count-by v"]).rows(), ["1", "2"]);
+}
+
+#[test]
+fn a_long_key_is_offered_in_part() {
+    let input = format!(r#"{{"{}":1}}"#, "k".repeat(300));
+    for flag in ["--path .x", "--fields x"] {
+        assert!(view(Json, &input, &[flag]).error().contains("kkk…"), "{flag}");
+    }
+    assert!(view(Json, &input, &["--summary"]).rows()[0].contains("kkk…"));
+}
+
+#[test]
+fn a_huge_string_comes_in_pieces_that_split_no_character() {
+    let input = format!("[\"{}\"]", r"é\ud83d\ude00\\ud83d \n".repeat(60_000));
+    let run = view(Json, input, &[]);
+    assert!(run.rows().iter().all(|piece| piece.len() <= 64 << 10));
+    assert!(run.rows().concat() == format!("\"{}\"", r"é😀\\ud83d \n".repeat(60_000)));
+}
+
+#[test]
+fn the_values_of_a_field_are_given_for_counting() {
+    let run = view(Json, ISSUES, &["--path .items", "--count-by user.name"]);
+    assert_eq!(run.rows(), ["Ann", "Bo"]);
+    assert_eq!(run.out.notes, ["left out 1 record with no user.name"]);
+    assert_eq!(view(Json, ISSUES, &["--path .items", "--count-by tags[].n"]).rows(), ["a", "b"]);
+}
+
+#[test]
+fn a_sketch_finds_the_records() {
+    let sketch = bounded_documents::sketch(&mut ISSUES.as_bytes(), Json).unwrap();
+    let first = sketch.first.unwrap();
+    assert_eq!((&sketch.path[..], &first.path[..], first.line), (".items[]", ".items[0]", 5));
+    assert!(first.text.starts_with(br#"{"id":7,"state""#) && !first.clipped);
+
+    let lines: String = (1..=9).map(|n| format!("{{\"n\": {n}}}\n")).collect();
+    let sketch = bounded_documents::sketch(&mut lines.as_bytes(), JsonLines).unwrap();
+    assert_eq!(sketch.last.iter().map(|sample| sample.line).collect::<Vec<_>>(), [7, 8, 9]);
+    assert_eq!(sketch.first.unwrap().text, br#"{"n":1}"#);
 }

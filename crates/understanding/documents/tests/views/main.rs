@@ -1,10 +1,16 @@
 //! The views, through the crate's public interface.
 
+mod blocks;
+mod conditions;
+mod csv;
 mod formats;
 mod html;
 mod json;
+mod logfmt;
+mod notebook;
 mod properties;
-mod table;
+mod toml;
+mod yaml;
 
 use std::io::{self, Read};
 
@@ -43,6 +49,7 @@ fn view_of_reader(format: Format, input: &mut dyn Read, flags: &[&str]) -> Run {
         flags.iter().filter_map(|typed| typed.strip_prefix(flag)).map(String::from).collect()
     };
     let (path, pattern) = (values("--path ").pop(), values("--match ").pop());
+    let counted = values("--count-by ").pop();
     let matcher = |text: &[u8]| pattern.iter().any(|pattern| text.contains_str(pattern));
     let query = Query {
         path: path.as_deref(),
@@ -50,6 +57,9 @@ fn view_of_reader(format: Format, input: &mut dyn Read, flags: &[&str]) -> Run {
         conditions: &values("--where "),
         matcher: pattern.is_some().then_some(&matcher),
         summary: flags.contains(&"--summary"),
+        values_of: counted.as_deref(),
+        eager: true,
+        ..Query::default()
     };
     let mut out = Collected::default();
     let error = records(input, format, &query, &mut out).err().map(|error| error.to_string());

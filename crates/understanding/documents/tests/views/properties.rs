@@ -1,7 +1,7 @@
 //! Seeded comparisons with serde_json, and inputs made of the pieces that parsers trip over.
 
 use bounded_base::view::Collected;
-use bounded_documents::Format::{self, Csv, Json, JsonLines, Tsv};
+use bounded_documents::Format::{self, Csv, Json, JsonLines, Logfmt, Toml, Tsv, Yaml};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -30,10 +30,9 @@ fn soup(pieces: &'static str, most: usize) -> impl Strategy<Value = String> {
     vec(select(pieces.split('~').collect::<Vec<_>>()), 0..most).prop_map(|pieces| pieces.concat())
 }
 
-const DATA: &str =
-    "{~}~[~]~\"~\"a\"~\"a\":~:~,~;~\t~ ~\n~\r~1~-~.~e~0~null~\\~\\u~d83d~é~a~\u{feff}";
+const DATA: &str = "{~}~[~]~\"~\"a\"~\"a\":~:~,~;~\t~ ~\n~\r~1~-~.~e~0~null~\\~\\u~d83d~é~a~\u{feff}~/~//~/*~*/~=~- ~&a ~*a~<<: ";
 const PATH: &str = ".~.a~[~]~[]~[0]~[-1]~:~-~1~\"~\\~?~ ~é~=~!~,~-9223372036854775808";
-const HTML: &str = "<p>~</p>~<li>~<ol>~</ol>~<td>~<tr>~<table>~</table>~<h1>~</h2>~<pre>~</pre>~\
+const HTML: &str = "<p>~</p>~<li>~<ol reversed>~<td rowspan=2>~<ol>~</ol>~<td>~<tr>~<table>~</table>~<h1>~</h2>~<pre>~</pre>~\
                     <code>~</code>~<nav>~</nav>~<svg>~</svg>~<sup>~<dd>~<br>~<~&~&#10;~ ~\n~\r~x";
 
 proptest! {
@@ -44,6 +43,26 @@ proptest! {
         let input = format!("[{value:#}]").replace('é', "\\u00e9").replace('😀', "\\ud83d\\ude00");
         let run = view_of_reader(Json, &mut Trickle(input.as_bytes(), step), &[]);
         prop_assert_eq!(run.rows(), [value.to_string()]);
+    }
+
+    #[test]
+    fn comments_and_trailing_commas_change_no_value(value in value(), step in 1..20usize) {
+        let mut input = String::from("// top\n");
+        let pretty = format!("{:#}", Value::from(vec![value.clone()]));
+        let mut lines = pretty.lines().peekable();
+        while let Some(line) = lines.next() {
+            let is_last_item = lines.peek().is_some_and(|next| next.trim().starts_with([']', '}']));
+            input += &format!("/* \" **/{line}{} // ]\n", if is_last_item { "," } else { "" });
+        }
+        let run = view_of_reader(Json, &mut Trickle(input.as_bytes(), step), &[]);
+        prop_assert_eq!(run.rows(), [value.to_string()]);
+    }
+
+    #[test]
+    fn json_that_is_read_as_yaml_gives_the_same_rows_and_lines(value in value()) {
+        let input = format!("[{value:#}]");
+        let [json, yaml] = [Json, Yaml].map(|format| view(format, &input, &["--path .[]", "--match a"]));
+        prop_assert_eq!((yaml.rows(), &yaml.out.lines), (json.rows(), &json.out.lines));
     }
 
     #[test]
@@ -58,11 +77,14 @@ proptest! {
         let input = String::from_utf8_lossy(&input).into_owned();
         let mut values = serde_json::Deserializer::from_str(&input).into_iter::<Value>();
         let is_sound = values.all(|value| value.is_ok());
+        let bare: String = input.split_whitespace().collect();
+        let has_trailing_comma = bare.contains(",]") || bare.contains(",}");
         for flags in [&[][..], &["--match x"], &["--summary"]] {
             let run = view(Json, &input, flags);
             let passes = run.error.is_none() && run.out.damage.is_empty();
             // Values that share a line are sound to serde_json, and a bad record here.
-            prop_assert!(passes == is_sound || (is_sound && at == 0), "{:?}", run);
+            let is_excused = if is_sound { at == 0 } else { has_trailing_comma };
+            prop_assert!(passes == is_sound || is_excused, "{:?}", run);
         }
     }
 
@@ -100,7 +122,7 @@ proptest! {
         prop_assert_ne!(Format::of_content(input.as_bytes()), Some(Format::Html));
         let flags = ["--path", "--fields", "--where", "--match"].map(|f| format!("{f} {typed}"));
         for flag in flags.iter().map(String::as_str).chain(["--summary", "--where a!=1", ""]) {
-            for format in [Json, JsonLines, Csv, Tsv] {
+            for format in [Json, JsonLines, Csv, Tsv, Yaml, Toml, Logfmt] {
                 let whole = view(format, &input, &[flag]);
                 let slow = view_of_reader(format, &mut Trickle(input.as_bytes(), 1), &[flag]);
                 prop_assert_eq!(format!("{whole:?}"), format!("{slow:?}"));

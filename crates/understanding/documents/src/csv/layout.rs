@@ -4,21 +4,38 @@ use std::cmp::Reverse;
 
 use bstr::ByteSlice;
 
-use super::rows::{Record, Rows};
-use crate::Format;
-use crate::number::number;
-use crate::window::Window;
+use super::columns::Columns;
+use super::rows::{Dialect, Record, Rows};
+use crate::number::Number;
 
 pub const SAMPLE_BYTES: usize = 64 << 10;
 const SAMPLE_ROWS: usize = 100;
 const MOST_TITLE_ROWS: usize = 20;
 const DELIMITERS: [u8; 4] = *b",\t;|";
 
+/// What stands above the rows of a table.
+pub struct Heading {
+    pub last_line: u64,
+    pub names: Vec<String>,
+    pub is_followed_by_a_row: bool,
+}
+
+impl Heading {
+    /// `expected` is the delimiter that the file's name suggests.
+    pub fn of(start: &[u8], expected: u8) -> Self {
+        let layout = Layout::of(start, expected);
+        let rows = Reading::new(start, layout.dialect.delimiter).rows;
+        let mut rows = rows.into_iter().skip_while(|row| row.span.line < layout.header_line);
+        let header = rows.next().unwrap_or_default();
+        let (last_line, names) = (header.span.end_line, Columns::of(&header).names);
+        Self { last_line, names, is_followed_by_a_row: rows.next().is_some() }
+    }
+}
+
 pub struct Layout {
-    pub delimiter: u8,
+    pub dialect: Dialect,
     /// Another delimiter that fits just as well.
     pub rival: Option<u8>,
-    pub line_end: u8,
     /// Rows before this line are titles, or Excel's `sep=` line.
     pub header_line: u64,
     pub first_title_line: Option<u64>,
@@ -47,11 +64,12 @@ impl Layout {
         let rows = &best.rows[usize::from(declared.is_some()).min(best.rows.len())..];
         let titles = title_rows(rows);
         Self {
-            delimiter: best.delimiter,
+            dialect: Dialect { delimiter: best.delimiter, line_end, columns: 0 },
             rival: rival.map(|other| other.delimiter),
-            line_end,
-            header_line: rows.get(titles).map_or(1 + u64::from(declared.is_some()), |row| row.line),
-            first_title_line: rows[..titles].first().map(|row| row.line),
+            header_line: rows
+                .get(titles)
+                .map_or(1 + u64::from(declared.is_some()), |row| row.span.line),
+            first_title_line: rows[..titles].first().map(|row| row.span.line),
         }
     }
 }
@@ -78,9 +96,13 @@ fn declared_delimiter(sample: &[u8]) -> Option<u8> {
 
 impl Reading {
     fn new(sample: &[u8], delimiter: u8) -> Self {
-        let mut reader = Rows::new(Window::over(sample.into()), delimiter, line_end(sample));
+        let dialect = Dialect { delimiter, line_end: line_end(sample), columns: 0 };
+        let mut reader = Rows::new(sample, true, dialect, 1);
         let (mut rows, mut record) = (Vec::new(), Record::default());
-        while rows.len() <= SAMPLE_ROWS && reader.next(&mut record).unwrap_or(false) {
+        while rows.len() <= SAMPLE_ROWS && reader.next(&mut record) {
+            if record.width() > 1 && reader.dialect.columns == 0 {
+                reader.dialect.columns = record.cells().len();
+            }
             if record.width() > 0 {
                 rows.push(std::mem::take(&mut record));
             }
@@ -118,7 +140,7 @@ fn most_common(values: impl Iterator<Item = usize>) -> (usize, usize) {
 }
 
 fn has_number(row: &Record) -> bool {
-    row.cells().any(|cell| number(&cell.trim_ascii().replace(",", ".")).is_some())
+    row.cells().any(|cell| Number::of(&cell.trim_ascii().replace(",", ".")).is_some())
 }
 
 /// Whether every cell but the first, which is often an unnamed index, could name a column.
@@ -145,12 +167,15 @@ fn title_rows(rows: &[Record]) -> usize {
     if is_better { full } else { first }
 }
 
-/// The format of an input with no name, if it is plainly a table: a header of short names, and
+/// The delimiter of an input with no name, if it is plainly a table: a header of short names, and
 /// rows that nearly all have as many cells.
-pub fn format_of(sample: &[u8]) -> Option<Format> {
+pub fn delimiter_of(sample: &[u8]) -> Option<u8> {
+    if matches!(sample.trim_ascii_start(), [b'{' | b'[' | b'<', ..]) {
+        return None;
+    }
     let layout = Layout::of(sample, b',');
-    let rows = Reading::new(sample, layout.delimiter).rows;
-    let above = rows.iter().filter(|row| row.line < layout.header_line).count();
+    let rows = Reading::new(sample, layout.dialect.delimiter).rows;
+    let above = rows.iter().filter(|row| row.span.line < layout.header_line).count();
     let (header, body) = rows[above..].split_first()?;
     let is_name = |cell: &[u8]| {
         let has_clock = cell.windows(3).any(|w| matches!(w, [b'0'..=b'9', b':', b'0'..=b'9']));
@@ -171,9 +196,9 @@ pub fn format_of(sample: &[u8]) -> Option<Format> {
         && header.cells().take(header.width()).skip(1).all(|cell| !cell.is_empty())
         && 10 * agreeing >= 8 * body.len()
         && header.cells().all(is_name)
-        && !header.cells().all(|cell| number(cell.trim_ascii()).is_some())
+        && !header.cells().all(|cell| Number::of(cell.trim_ascii()).is_some())
         && body.iter().filter(|row| first_word(row) == first_word(header)).count() * 2 < body.len();
-    is_table.then_some(if layout.delimiter == b'\t' { Format::Tsv } else { Format::Csv })
+    is_table.then_some(layout.dialect.delimiter)
 }
 
 pub fn delimiter_name(delimiter: u8) -> String {

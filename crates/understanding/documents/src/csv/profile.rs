@@ -1,6 +1,7 @@
 //! What `--summary` says of one column.
 
-use crate::number::{Extremes, is_integer, number};
+use crate::date::{looks_like_date, moment};
+use crate::number::{Extremes, Number, is_integer};
 use crate::tally::{Tally, quoted, with_counts};
 use crate::wording::{brief, span};
 
@@ -22,9 +23,8 @@ const TYPE_NAMES: [&str; 5] = ["integer", "number", "date", "boolean", "text"];
 pub struct Profile {
     /// How many cells there were of each [`Type`].
     counts: [u64; 5],
-    empty: u64,
     numbers: Extremes,
-    /// The first and the last. ISO 8601 sorts as text.
+    /// The first and the last.
     dates: Option<[Vec<u8>; 2]>,
     example: Option<String>,
     values: Tally,
@@ -35,24 +35,21 @@ impl Profile {
     pub fn new(columns: usize) -> Self {
         let values = Tally::new((VALUES_IN_ALL / columns).clamp(2, VALUES_IN_ONE));
         let numbers = Extremes::default();
-        Self { counts: [0; 5], empty: 0, numbers, dates: None, example: None, values }
+        Self { counts: [0; 5], numbers, dates: None, example: None, values }
     }
 
+    /// Takes a cell that is not blank.
+    #[inline]
     pub fn add(&mut self, cell: &[u8]) {
-        let cell = cell.trim_ascii();
-        if cell.is_empty() {
-            self.empty += 1;
-            return;
-        }
         self.values.add(cell);
-        let kind = if let Some(value) = number(cell) {
-            self.numbers.add(value, cell);
+        let kind = if let Some(number) = Number::of(cell) {
+            self.numbers.add(number);
             if is_integer(cell) { Type::Integer } else { Type::Number }
-        } else if is_date(cell) {
+        } else if looks_like_date(cell) {
             let [first, last] = self.dates.get_or_insert_with(|| [cell.into(), cell.into()]);
-            if cell < &first[..] {
+            if is_before(cell, first) {
                 cell.clone_into(first);
-            } else if cell > &last[..] {
+            } else if is_before(last, cell) {
                 cell.clone_into(last);
             }
             Type::Date
@@ -65,7 +62,7 @@ impl Profile {
         self.counts[kind as usize] += 1;
     }
 
-    pub fn describe(&self) -> String {
+    pub fn describe(&self, rows: u64) -> String {
         let mut counts = self.counts;
         if counts[Type::Number as usize] > 0 {
             counts[Type::Number as usize] += std::mem::take(&mut counts[Type::Integer as usize]);
@@ -83,8 +80,8 @@ impl Profile {
         parts.extend(self.numbers.describe());
         parts
             .extend(self.dates.iter().map(|[first, last]| span(brief(first, 40), brief(last, 40))));
-        if self.empty > 0 {
-            parts.push(format!("{} empty", self.empty));
+        if rows > filled {
+            parts.push(format!("{} empty", rows - filled));
         }
         let (distinct, qualifier, most) = match self.values.distinct() {
             Ok(count) => (count.to_string(), "", if count <= 8 { count } else { 5 }),
@@ -104,10 +101,15 @@ impl Profile {
     }
 }
 
-/// Whether the cell starts like `2024-01-31`. Other spellings are ambiguous, and count as text.
-fn is_date(cell: &[u8]) -> bool {
-    let fits = |(byte, model): (&u8, &u8)| byte == model || *model == b'0' && byte.is_ascii_digit();
-    (10..=40).contains(&cell.len())
-        && cell.iter().zip(b"0000-00-00").all(fits)
-        && matches!(cell.get(10), None | Some(b'T' | b' '))
+/// Dates that are written in the same zone sort as text, which is quicker than reading them.
+fn is_before(date: &[u8], other: &[u8]) -> bool {
+    let zone = |date: &[u8]| date.iter().skip(16).position(|byte| matches!(byte, b'+' | b'-'));
+    let is_alike = date.len() == other.len()
+        && date.get(10) == other.get(10)
+        && zone(date) == zone(other)
+        && zone(date).is_none_or(|at| date[16 + at..] == other[16 + at..]);
+    if !is_alike && let Some((date, other)) = moment(date).zip(moment(other)) {
+        return date < other;
+    }
+    date < other
 }

@@ -51,7 +51,7 @@ fn a_stray_quote_is_reported_and_swallows_no_rows() {
     for rest in ["2,b\n3,c\n", "2,\"b\"\n3,c\n"] {
         let run = view(Csv, format!("id,name\n1,\"a\n{rest}"), &["--fields id"]);
         assert_eq!(run.rows(), ["id", "1", "2", "3"]);
-        assert!(run.out.damage[0].ends_with(": line 2"));
+        assert!(run.out.damage[0].ends_with("(first on line 2)"));
     }
 }
 
@@ -81,4 +81,42 @@ fn a_summary_admits_counts_that_are_not_exact() {
     let rows: String = (0..12_000).map(|n| format!("v{n}\ncommon\n")).collect();
     let run = view(Csv, format!("name\n{rows}"), &["--summary"]);
     assert_eq!(run.rows(), [r#"name: text, over 10000 distinct: "common" (at least 11999)"#]);
+}
+
+#[test]
+fn quotes_that_span_whole_rows_of_tabs_are_text() {
+    let run = view(Tsv, "id\tsize\n1\t\"big\n2\tsmall\n3\t5\"\n4\ttiny\n", &["--fields id"]);
+    assert_eq!(run.rows(), ["id", "1", "2", "3", "4"]);
+    assert!(run.out.notes[0].contains("taken as text") && run.out.damage.is_empty());
+
+    let many: String = (0..500).map(|n| format!("{n}\t\"so it begins\tx\n")).collect();
+    assert_eq!(view(Tsv, format!("id\ta\tb\n{many}"), &["--where b=x"]).rows().len(), 501);
+}
+
+#[test]
+fn a_spreadsheets_cell_with_a_line_break_stays_one_cell() {
+    let run = view(Tsv, "id\tnote\n1\t\"a\nb\"\n2\tc\n", &["--fields id"]);
+    assert_eq!(
+        (run.rows(), &run.out.notes[..]),
+        (&["id", "1", "2"].map(String::from)[..], &[][..])
+    );
+
+    let both_fit = view(Csv, "id,address\n1,\"Main St 5\nOslo, Norway\"\n2,x\n", &["--fields id"]);
+    assert_eq!(both_fit.rows(), ["id", "1", "2"]);
+    assert!(both_fit.out.notes[0].contains("taken as one cell"));
+}
+
+#[test]
+fn quotes_that_would_leave_a_row_the_wrong_length_are_text() {
+    let run = view(Csv, "a,b,c\n1,\"x,y\n2,p,q\n3,r,5\"\n", &["--fields a"]);
+    assert_eq!(run.rows(), ["a", "1", "2", "3"]);
+}
+
+#[test]
+fn a_range_is_by_value() {
+    let input =
+        "id,at\n9007199254740993,2024-01-01T09:00+05:00\n9007199254740992,2024-01-01T08:00+00:00\n";
+    let run = view(Csv, input, &["--summary"]);
+    assert!(run.rows()[0].contains("9007199254740992 to 9007199254740993"));
+    assert!(run.rows()[1].contains("09:00+05:00 to 2024-01-01T08:00"));
 }

@@ -3,6 +3,7 @@
 use bounded_base::view::{Error, Result};
 
 use super::rows::Record;
+use crate::condition::Condition;
 use crate::query::{field_names, unquoted};
 use crate::wording::{alternatives, brief};
 
@@ -36,6 +37,15 @@ impl Columns {
             }
         }
         Ok(found)
+    }
+
+    /// Reads a `--where`, and finds its column.
+    pub fn find_tested<'a>(&self, typed: &'a str) -> Result<(usize, Condition<'a>)> {
+        let mut readings = Condition::readings(typed)?;
+        // Only a real name wins over an operator: by its letters alone, `ms>` would be `ms`.
+        let is_named = self.names.iter().any(|name| name.eq_ignore_ascii_case(readings[0].field));
+        let condition = readings.swap_remove(if is_named { 0 } else { readings.len() - 1 });
+        Ok((self.find(condition.field)?, condition))
     }
 
     /// Tries the name as typed, then in any case, then by its letters and digits alone, and last
