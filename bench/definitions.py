@@ -51,6 +51,7 @@ TYPES = set(
     protocol_declaration struct_item enum_item trait_item type_spec type_alias_declaration class module""".split()
 )
 BINDINGS = {"variable_declarator", "pair", "assignment_expression", "public_field_definition", "field_definition"}
+TEMPLATES_AND_PATHS = {"qualified_identifier", "template_type", "template_function", "template_method"}
 LAMBDAS = {"arrow_function", "function_expression", "generator_function"}
 CALLS = set(
     """call call_expression invocation_expression method_invocation function_call_expression member_call_expression
@@ -59,7 +60,7 @@ CALLS = set(
 TEST_CALL = re.compile(r"(\w+\.)?(x?describe|x?it|test|context|suite|specify|should|shared_examples(_for)?)(\.\w+)*$")
 SIDE_PATH = re.compile(r"(?i)(\b|_)(test|spec|example|doc|bench|mock|fixture|vendor|dep|tool|script)s?(\b|_)|\.d\.ts")
 ABOVE = re.compile(r"\s*($|//|/\*|\*|#|@|\[|=begin|template|export|typedef|type \()")
-MOST_FILES, CALLS_PER_FILE, NAMES = 200, 8, 40
+MOST_FILES, CALLS_PER_FILE, NAMES = 120, 8, 60
 
 
 @dataclass
@@ -79,6 +80,8 @@ class Source:
     definitions: list[Definition] = field(default_factory=list)
     # For each line with a call, the names that may be given as its function.
     calls: dict[int, set[str]] = field(default_factory=dict)
+    # The parser met errors, so its names can be trusted but not its spans.
+    is_damaged: bool = False
 
 
 @cache
@@ -99,8 +102,10 @@ def child(node: Any, *fields: str) -> Any:
 def name_of(node: Any) -> str:
     if node.type in ("init_declaration", "secondary_constructor"):
         return "init" if node.type == "init_declaration" else "constructor"
+    if (inner := child(node, "declarator")) and inner.type == "parenthesized_declarator":
+        return text(child(node, "type"))  # `MACRO(name) { … }` goes by the macro, as in ctags.
     found = child(node, "name", "declarator", "key", "left", "property")
-    while found and (found.type.endswith("_declarator") or found.type in ("qualified_identifier", "template_type")):
+    while found and (found.type.endswith("_declarator") or found.type in TEMPLATES_AND_PATHS):
         found = child(found, "declarator", "name") or found.named_children[-1]
     if not found:
         return ""
@@ -111,6 +116,8 @@ def name_of(node: Any) -> str:
 def test_title(node: Any) -> str:
     """The string that names a block such as `it("adds", …)`."""
     callee, arguments = child(node, "function", "method"), child(node, "arguments")
+    if callee and callee.type == "call_expression":
+        callee = child(callee, "function")
     if not (callee and arguments and arguments.named_children and TEST_CALL.match(text(callee))):
         return ""
     first = arguments.named_children[0]
@@ -124,6 +131,9 @@ def definition(node: Any) -> Definition | None:
     name, is_function, is_test = "", True, False
     if node.type in FUNCTIONS and node.parent.type not in BINDINGS:
         name = name_of(node)
+        # `a = wrap(function a() {})` is one definition.
+        if node.parent.type == "arguments" and wrapped_name(node.parent.parent.parent) == name:
+            node = node.parent.parent.parent
     elif node.type in TYPES and (child(node, "body") or not node.type.endswith("_specifier")):
         name, is_function = name_of(node), False
     elif node.type in BINDINGS and (value := child(node, "value", "right")) and value.type in LAMBDAS:
@@ -141,12 +151,11 @@ def wrapped_name(node: Any) -> str:
     return name_of(node) if value and value.type == "call_expression" else ""
 
 
-def read(path: Path) -> Source | None:
+def read(path: Path) -> Source:
     content = path.read_bytes()
     root = parser(path.suffix).parse(content).root_node
-    if root.has_error or b"\0" in content:
-        return None
     source = Source(path, GRAMMARS[path.suffix][0], content.decode(errors="replace").split("\n"))
+    source.is_damaged = root.has_error
     pending: list[tuple[Any, set[str]]] = [(root, set())]
     while pending:
         node, holders = pending.pop()
@@ -215,7 +224,8 @@ class Scorer:
             for each in source.definitions:
                 if not each.is_test and each.name.isidentifier():
                     places[each.name].append((source, each))
-        for name in random.Random(0).sample(sorted(places), min(NAMES, len(places))):
+        names = sorted(name for name, found in places.items() if not all(source.is_damaged for source, _ in found))
+        for name in random.Random(0).sample(names, min(NAMES, len(names))):
             in_main = [place for place in places[name] if not SIDE_PATH.search(str(place[0].path.relative_to(project)))]
             wanted = {(str(source.path), each.first) for source, each in in_main or places[name]}
             sections = list(split_definitions(self.rows("--symbol", name, project)))
@@ -251,8 +261,9 @@ def main() -> None:
     scorer = Scorer(arguments.bread, arguments.misses)
     for project in sorted(arguments.data.iterdir()):
         paths = sorted(path for path in project.rglob("*") if path.suffix in GRAMMARS and path.is_file())
-        sources = [source for path in paths if not path.is_symlink() and (source := read(path))]
-        for source in random.Random(0).sample(sources, min(MOST_FILES, len(sources))):
+        sources = [read(path) for path in paths if not path.is_symlink()]
+        parsed = [source for source in sources if not source.is_damaged]
+        for source in random.Random(0).sample(parsed, min(MOST_FILES, len(parsed))):
             scorer.spans(source)
             scorer.holders(source)
         scorer.lookups(project, sources)

@@ -1,5 +1,6 @@
 //! bread, as its users run it.
 
+mod code;
 mod exact;
 mod habits;
 mod hostile;

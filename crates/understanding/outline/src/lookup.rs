@@ -67,13 +67,19 @@ impl Outline<'_> {
     /// The definitions of `wanted`, in the order of the file, which is at `path`. One that lies
     /// in another is left out, as a constructor is with its class.
     pub fn find(&self, wanted: &Wanted, path: &[u8]) -> Vec<Found> {
-        let has_name = |each: &&Definition| {
-            !is_titled(each)
-                && (self.has_name(each, wanted.typed)
-                    || self.has_name(each, wanted.name)
-                        && self.is_within(each, &wanted.qualifiers, path))
+let named_within = |path: &[u8]| -> Vec<&Definition> {
+            let has_name = |each: &&Definition| {
+                self.has_name(each, wanted.typed)
+                    || self.has_name(each, wanted.name) && self.is_within(each, &wanted.qualifiers, path)
+            };
+            self.definitions.iter().filter(|each| !is_titled(each)).filter(has_name).collect()
         };
-        let mut named: Vec<_> = self.definitions.iter().filter(has_name).collect();
+        let mut named = named_within(b"");
+        // A qualifier is likelier to be a class than the file or a folder.
+        let is_by_path = named.is_empty() && !wanted.qualifiers.is_empty();
+        if is_by_path {
+            named = named_within(path);
+        }
         if named.is_empty() {
             named = self.titled(wanted.typed);
         }
@@ -83,7 +89,7 @@ impl Outline<'_> {
         let mut found: Vec<Found> = Vec::new();
         for each in named {
             if found.last().is_none_or(|last| last.last_line < each.last_line.into()) {
-                found.push(self.describe(each, wanted, path));
+                found.push(self.describe(each, wanted, path, is_by_path));
             }
         }
         found
@@ -120,7 +126,7 @@ impl Outline<'_> {
         }
     }
 
-    fn describe(&self, definition: &Definition, wanted: &Wanted, path: &[u8]) -> Found {
+    fn describe(&self, definition: &Definition, wanted: &Wanted, path: &[u8], is_by_path: bool) -> Found {
         let parent =
             self.ancestry(definition).skip(1).find(|outer| !is_namespace(outer, self.text));
         let traits = Traits {
@@ -133,7 +139,7 @@ impl Outline<'_> {
         // What a function defines for itself is seldom what another file refers to.
         let is_local = parent
             .is_some_and(|outer| matches!(outer.kind, SymbolKind::Function | SymbolKind::Test));
-        let strength = traits.strength().unwrap_or(0) / if is_local { 2 } else { 1 };
+        let strength = traits.strength().unwrap_or(0) >> (u8::from(is_local) + u8::from(is_by_path));
         let start = line_start(self.text, definition.start as usize);
         let more_lines = (definition.last_line - definition.first_line) as usize;
         let last = lines(&self.text[start..]).nth(more_lines);

@@ -23,7 +23,7 @@ const KEYWORDS: &str = "class def defmacro defmethod defmodule defn defp defun e
 
 fn scan(_: &Rules, text: &[u8]) -> Result<Scan> {
     let mut found = Builder::<usize>::new(text);
-    let mut code = lines(text).filter(|(_, line)| !line.trim_ascii().is_empty()).peekable();
+    let mut code = lines(text).filter(|(_, line)| is_code(line.trim_ascii())).peekable();
     let mut previous_end = 0;
     while let Some((start, line)) = code.next() {
         let (level, content) = (indentation(line), line.trim_ascii());
@@ -65,6 +65,11 @@ fn header(text: &[u8], line: Range<usize>, at_margin: bool) -> Option<Header> {
     Some(Header::new(SymbolKind::Function, name, line).owned_by(start..start + dot.unwrap_or(0)))
 }
 
+/// A comment may stand at the margin inside a block.
+fn is_code(content: &[u8]) -> bool {
+    !matches!(content, [] | [b'#' | b';', ..] | [b'/', b'/', ..] | [b'-', b'-', ..])
+}
+
 fn opens_body(content: &[u8]) -> bool {
     matches!(content, b"{" | b"begin")
 }
@@ -82,8 +87,12 @@ fn name(content: &[u8], at_margin: bool) -> Option<Range<usize>> {
         [byte, ..] => is_word_byte(byte) || b".-?!/".contains(&byte),
         [] => false,
     };
-    let head = content.strip_prefix(b"(").unwrap_or(content);
-    let mut at = content.len() - head.len();
+let mut at = match content {
+        // Lisp's `(defun name`, and Objective-C's `- (void)name`.
+        [b'(', ..] => 1,
+        [b'-' | b'+', b' ', b'(', ..] => memchr::memchr(b')', content)? + 1,
+        _ => 0,
+    };
     let mut last = None;
     let mut after_keyword = false;
     // Modifiers such as `local` or `pub` may stand before the keyword.

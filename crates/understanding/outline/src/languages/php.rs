@@ -13,7 +13,7 @@ use crate::syntax::{
     Cursor, Ending, Header, Lexeme, Lexer, Quotes, Scope, SymbolKind, Syntax, Token, TokenKind,
     slash_comment,
 };
-use crate::text::{first_word, line_end, lines};
+use crate::text::{first_word, line_end, lines, words};
 
 pub static RULES: Rules = Rules {
     syntax: Syntax { comment, attachment: doc_block, special, ..SYNTAX },
@@ -117,7 +117,7 @@ fn header(cursor: &mut Cursor, scope: Scope) -> Option<Header> {
             let name = name.min(cursor.previous.end())..cursor.previous.end();
             Some(cursor.block_or_statement(SymbolKind::Module, name, Scope::File))
         }
-        b"define" if cursor.peek().text == b"(" => {
+        b"define" if !is_modified && cursor.peek().text == b"(" => {
             cursor.bump();
             cursor.bump();
             let name = cursor.token.within(b"\"'")?;
@@ -148,6 +148,6 @@ fn prefilter(found: &Occurrence) -> bool {
         .iter()
         .any(|keyword| word.eq_ignore_ascii_case(keyword.as_bytes()))
         || found.before.ends_with(b"&")
-        || found.first_word() == b"define"
+        || matches!(found.before, [.., b'\'' | b'"']) && words(found.before).any(|word| word == b"define")
         || found.next() == b'=' && !word.is_empty()
 }

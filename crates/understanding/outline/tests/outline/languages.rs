@@ -80,6 +80,12 @@ fn tests_and_wrapped_functions_are_definitions() {
 }
 
 #[test]
+fn a_function_ends_before_the_semicolon_that_guards_the_next_line() {
+    let text = "const a = () => b({\n  c: () => Promise.reject(),\n})\n\n;[1].map(a)\n";
+    check("js", text, &["1-3:const a = () =>", "2-2:  c: () =>"]);
+}
+
+#[test]
 fn ruby_counts_keywords_where_an_end_is_out_of_line() {
     let text = "class A\n  def b\n    if c then d end\nend\n  def e\n  end\nend\n";
     check("rb", text, &["1-7:class A", "2-4:  def b", "5-6:  def e"]);

@@ -4,13 +4,17 @@
 //! every folder gets a row, down to the deepest level that fits. The room that is left goes to the
 //! names in each row, in equal shares, so that no file or folder starves the others.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use bounded_base::{counted, escape};
 use bounded_outline::distance_from_main_code;
 use bounded_page::{Rendered, Room, Row, Style};
 
 use crate::views::rows::Overview;
+
+/// More bytes of names than this in one row are no longer an overview, whatever the cap.
+const LARGEST_SHARE: usize = 400;
 
 /// A source file with its main definitions, of which `more` are not in `names`.
 pub(super) struct Entry {
@@ -45,7 +49,7 @@ pub(super) fn overview(style: Style, entries: Vec<Entry>) -> Overview {
             None
         };
         let what = if by_file.is_some() {
-            "files, with their first definitions"
+            "files, with the main definitions that fit"
         } else {
             "files, by folder"
         };
@@ -80,6 +84,10 @@ fn file_lines(entries: &[Entry]) -> Vec<Line<'_>> {
     for files in folders {
         for (index, Entry { path, names, more }) in files.iter().enumerate() {
             let (folder, name) = split_folder(path);
+// `Cart.java` says that it holds `Cart`, which leaves room for the members.
+            let stem = name.split(|&byte| byte == b'.').next();
+            let has_members = names.get(1).is_some_and(|second| second.starts_with('.'));
+            let is_news = |each: &str| !has_members || Some(each.as_bytes()) != stem;
             let is_alone = files.len() == 1;
             lines.push(Line {
                 heading: (index == 0 && !is_alone).then_some(folder),
@@ -90,7 +98,7 @@ fn file_lines(entries: &[Entry]) -> Vec<Line<'_>> {
                 },
                 path,
                 count: None,
-                names: names.clone(),
+                names: names.iter().filter(|each| is_news(each)).cloned().collect(),
                 more: *more,
                 is_main: distance_from_main_code(path) == 0,
             });
@@ -115,7 +123,7 @@ fn folder_lines(entries: &[Entry], depth: usize) -> Vec<Line<'_>> {
     }
     let mut lines = Vec::new();
     for (path, mut children) in folders {
-        children.sort_by_key(|&(name, count)| (!name.ends_with(b"/"), std::cmp::Reverse(count)));
+        children.sort_by_key(|&(name, count)| (!name.ends_with(b"/"), Reverse(count)));
         let count = children.iter().map(|(_, count)| count).sum();
         lines.push(Line {
             heading: None,
@@ -132,36 +140,30 @@ fn folder_lines(entries: &[Entry], depth: usize) -> Vec<Line<'_>> {
     lines
 }
 
-/// The rows with the largest share of names that fits, or `None` if the bare rows do not.
-fn fill(style: Style, lines: &[Line<'_>], room: Room) -> Option<Vec<Rendered>> {
-    let draw = |share: usize| {
-        let mut left = room;
-        let rows = lines.iter().map(|line| line.render(style, share));
-        rows.map(|row| left.take(Room::of(&row)).then_some(row)).collect::<Option<Vec<_>>>()
-    };
-    let mut best = draw(0)?;
-    let (mut fits, mut too_large) = (0, room.bytes + 1);
-    while fits + 1 < too_large {
-        let share = fits.midpoint(too_large);
-        match draw(share) {
-            Some(rows) => (best, fits) = (rows, share),
-            None => too_large = share,
+/// The rows with as many names as fit, or `None` if the bare rows do not. The rows take turns, and
+/// the one that has had the fewest bytes is next.
+fn fill(style: Style, lines: &[Line<'_>], mut room: Room) -> Option<Vec<Rendered>> {
+    let bare = lines.iter().map(|line| line.render(style, 0));
+    let mut rows: Vec<_> = bare.map(|row| room.take(Room::of(&row)).then_some(row)).collect::<Option<_>>()?;
+    let first_turn = |(index, line): (usize, &Line<'_>)| Reverse((0, !line.is_main, index, 0));
+    let mut turns: BinaryHeap<_> = lines.iter().enumerate().map(first_turn).collect();
+    while let Some(Reverse((had, is_side, index, shown))) = turns.pop() {
+        let line = &lines[index];
+        let Some(name) = line.names.get(shown) else { continue };
+        let longer = line.render(style, shown + 1);
+        if room.take(Room::of(&longer).less(Room::of(&rows[index]))) {
+            rows[index] = longer;
+            let had = had + (name.len() + ", ".len()) * if is_side { 2 } else { 1 };
+            if had < LARGEST_SHARE {
+                turns.push(Reverse((had, is_side, index, shown + 1)));
+            }
         }
     }
-    Some(best)
+    Some(rows)
 }
 
 impl Line<'_> {
-    /// With as many names as start within `share` bytes, so that each row has one before any has two.
-    fn render(&self, style: Style, share: usize) -> Rendered {
-        let share = if self.is_main { share } else { share / 2 };
-        let mut used = 0;
-        let starts_within = |name: &&String| {
-            let start = used;
-            used += name.len() + ", ".len();
-            start < share
-        };
-        let shown = self.names.iter().take_while(starts_within).count();
+fn render(&self, style: Style, shown: usize) -> Rendered {
         let text = join(&self.names[..shown], self.more + self.names.len() - shown);
         style.render(&Row {
             above: self.heading.as_slice(),

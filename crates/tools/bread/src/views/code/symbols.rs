@@ -2,6 +2,7 @@
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bounded_base::view::{self, Sink};
 use bounded_base::{Error, Exit, Result, counted, escape, nearest};
@@ -34,8 +35,8 @@ struct Hit {
     name: usize,
     path: PathBuf,
     found: Found,
-    /// Its lines, where they came from a pipe and cannot be read again.
-    kept: Option<Vec<u8>>,
+    /// The text of its input, where that is a pipe and cannot be read again.
+    kept: Option<Arc<Vec<u8>>>,
 }
 
 /// What was found so far, and for each name the nearest others.
@@ -105,15 +106,14 @@ impl Search<'_> {
                 return Ok(());
             }
         };
-        let text = read_source(input)?;
+        let text = Arc::new(read_source(input)?);
         let outline = Outline::new(language, &text)?;
         let (path, known) = (&input.target.path, self.hits.len());
         let (first, last) = input.target.span.lines().unwrap_or((1, u64::MAX));
+let is_piped = bounded_input::is_piped(path) || bounded_input::is_stdin(path);
         for mut hit in hits(&self.names, &outline, path) {
             if hit.found.first_line <= last && first <= hit.found.last_line {
-                let is_kept =
-                    is_lone || bounded_input::is_piped(path) || bounded_input::is_stdin(path);
-                hit.kept = is_kept.then(|| text[hit.found.bytes.clone()].to_vec());
+hit.kept = is_piped.then(|| Arc::clone(&text));
                 self.hits.push(hit);
             }
         }
@@ -299,7 +299,7 @@ fn show_hits(
                 file.1 = Vec::new();
                 file = (Some(&hit.path), read_file(&hit.path, decoding).unwrap_or_default());
             }
-            let Some(text) = hit.kept.as_deref().or(file.1.get(bytes.clone())) else {
+            let Some(text) = hit.kept.as_deref().unwrap_or(&file.1).get(bytes.clone()) else {
                 rows.frame.error(Error::about(target.name(), "changed while it was read"));
                 continue;
             };

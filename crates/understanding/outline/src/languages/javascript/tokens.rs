@@ -38,7 +38,8 @@ pub fn expects_value(lexer: &Lexer) -> bool {
 
 pub fn line_break_ends(before: &Token, after: &Token) -> bool {
     let continues = match after.text {
-        b"@" | b"++" | b"--" | b"!" => false,
+        // Without semicolons, one may guard the start of the next statement.
+        b";" | b"@" | b"++" | b"--" | b"!" => false,
         b"[" | b"(" | b"*" if before.text == b"}" => false,
         b"extends" | b"implements" | b"instanceof" => true,
         _ => after.kind == TokenKind::Mark,

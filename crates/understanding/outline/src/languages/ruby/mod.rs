@@ -8,6 +8,7 @@ use crate::line;
 use crate::occurrence::Occurrence;
 use crate::rules::Rules;
 use crate::syntax::{Lexeme, Lexer, Quotes, Syntax};
+use crate::text::words;
 
 pub static RULES: Rules = Rules {
     syntax: Syntax { comment: hash_comment, special, ..SYNTAX },
@@ -30,10 +31,6 @@ fn prefilter(found: &Occurrence) -> bool {
     match found.first_word() {
         b"" => found.next() == b'=' && found.name[0].is_ascii_uppercase(),
         b"def" | b"class" | b"module" | b"alias" | b"alias_method" => true,
-        first => {
-            first.starts_with(b"attr")
-                || found.previous_word() == b"def"
-                || found.before.ends_with(b"def self.")
-        }
+first => first.starts_with(b"attr") || words(found.before).nth(1) == Some(b"def"),
     }
 }
