@@ -48,14 +48,20 @@ fn the_likeliest_of_each_name_comes_first() {
 fn every_name_of_one_file_is_shown_even_if_another_is_unknown() {
     let ran = project().sh("bread --symbol total --symbol taks --symbol add p/shop/cart.py");
     ran.exits(2).says("no definition named 'taks'; the nearest: tax");
-    assert_eq!(ran.data(), "7:    def total(self):\n8:        return 2\n4:    def add(self):\n5:        return 1\n");
+    assert_eq!(
+        ran.data(),
+        "7:    def total(self):\n8:        return 2\n4:    def add(self):\n5:        return 1\n"
+    );
 }
 
 #[test]
 fn a_folder_gives_qualified_names_sections_and_advice() {
     let sandbox = project();
     let rows = &sandbox.sh("bread --json --symbol shop.cart.Cart.add p").json()["rows"];
-    assert_eq!(rows[1], json!({"file": "p/shop/cart.py", "line": 5, "symbol": "Cart.add", "text": "        return 1"}));
+    assert_eq!(
+        rows[1],
+        json!({"file": "p/shop/cart.py", "line": 5, "symbol": "Cart.add", "text": "        return 1"})
+    );
     sandbox.sh("bread --symbol 'shop > TAX' p").exits(0).says("2:## Tax");
     sandbox.sh("bread --symbol totl p").exits(2).says("the nearest: Cart.total");
     sandbox.write("p/.ignore", "shop\n");
@@ -65,7 +71,8 @@ fn a_folder_gives_qualified_names_sections_and_advice() {
 
 #[test]
 fn files_in_a_folder_are_read_however_they_were_saved() {
-    let utf16: Vec<u8> = "\u{feff}def a():\n  pass\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        "\u{feff}def a():\n  pass\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let sandbox = Sandbox::new();
     sandbox
         .write("p/bom.py", "\u{feff}def a():\r\n  pass\r\n")
@@ -80,7 +87,10 @@ fn files_in_a_folder_are_read_however_they_were_saved() {
 fn definitions_that_do_not_fit_are_listed_and_the_pages_join() {
     let sandbox = Sandbox::new();
     for file in 10..40 {
-        sandbox.write(format!("p/{file}.c"), format!("int probe(void)\n{{\n{}}}\n", "\tstep();\n".repeat(30)));
+        sandbox.write(
+            format!("p/{file}.c"),
+            format!("int probe(void)\n{{\n{}}}\n", "\tstep();\n".repeat(30)),
+        );
     }
     let first = sandbox.sh("bread --symbol probe p");
     first.exits(0).bounded().says("[summary] p/39.c:1-33");
@@ -103,9 +113,16 @@ fn a_line_gives_its_definition_however_it_is_pasted() {
         "bread p/shop/cart.py::Subclass::total",
     ];
     for line in lines {
-        assert_eq!(sandbox.sh(line).exits(0).data(), "7:    def total(self):\n8:        return 2\n", "{line}");
+        assert_eq!(
+            sandbox.sh(line).exits(0).data(),
+            "7:    def total(self):\n8:        return 2\n",
+            "{line}"
+        );
     }
-    assert_eq!(sandbox.sh("bread --json -W p/shop/cart.py:8").json()["rows"][0]["symbol"], "Cart.total");
+    assert_eq!(
+        sandbox.sh("bread --json -W p/shop/cart.py:8").json()["rows"][0]["symbol"],
+        "Cart.total"
+    );
     sandbox.sh("bread -W p/shop/cart.py:1").exits(0).says("no definition holds line 1");
     sandbox.sh("bread -W p/shop/cart.py:99").exits(2).says("only 11 lines");
     sandbox.sh("bread -W p/shop/cart.py").exits(2).says("FILE:120");
@@ -116,16 +133,26 @@ fn a_definition_that_does_not_fit_shows_its_header_and_the_line() {
     let sandbox = Sandbox::new();
     sandbox.write("f.lua", format!("function long()\n{}end\n", "  step()\n".repeat(900)));
     let first = sandbox.sh("bread -W f.lua:700");
-    first.exits(0).bounded().says("1:function long()\n[omitted: lines 2-679]\n680:").says("follow the indentation");
+    first
+        .exits(0)
+        .bounded()
+        .says("1:function long()\n[omitted: lines 2-679]\n680:")
+        .says("follow the indentation");
     let pages = sandbox.pages(&first.next_command().unwrap());
-    assert_eq!(pages.iter().map(|page| page.data()).collect::<String>(), sandbox.sh("bread --no-limit -W f.lua:700").data());
+    assert_eq!(
+        pages.iter().map(|page| page.data()).collect::<String>(),
+        sandbox.sh("bread --no-limit -W f.lua:700").data()
+    );
 }
 
 #[test]
 fn several_ranges_come_from_a_file_or_a_pipe() {
     let sandbox = Sandbox::new();
     sandbox.write("f", crate::support::numbers(1..=2000));
-    assert_eq!(sandbox.sh("bread f:8-9,2,1-2").all(), "==> f:1-2 <==\n1\n2\n\n==> f:8-9 <==\n8\n9\n");
+    assert_eq!(
+        sandbox.sh("bread f:8-9,2,1-2").all(),
+        "==> f:1-2 <==\n1\n2\n\n==> f:8-9 <==\n8\n9\n"
+    );
     assert_eq!(sandbox.sh("bread f:2,4").all(), "2\n3\n4\n");
     assert_eq!(sandbox.sh("bread --raw f:2,4,6").all(), "2\n4\n6\n");
     let rows = json_rows(&sandbox, "cat f | bread --json -- -:1-300,1700-");
@@ -143,8 +170,10 @@ fn a_small_folder_gives_every_file_and_name() {
 fn no_file_or_folder_starves_the_others() {
     let sandbox = Sandbox::new();
     for file in 0..100 {
-        let definitions = (0..if file == 0 { 500 } else { 12 }).map(|each| format!("def work_{file}_{each}(): pass\n"));
-        sandbox.write(format!("p/part{}/file{file}.py", file / 40), definitions.collect::<String>());
+        let definitions = (0..if file == 0 { 500 } else { 12 })
+            .map(|each| format!("def work_{file}_{each}(): pass\n"));
+        sandbox
+            .write(format!("p/part{}/file{file}.py", file / 40), definitions.collect::<String>());
     }
     let overview = sandbox.sh("bread --summary p");
     for file in 0..100 {
@@ -154,6 +183,7 @@ fn no_file_or_folder_starves_the_others() {
     by_folder.says("p/part0/ (40 files): file0.py").says("p/part2/ (20 files): file80.py");
 
     let whole = json_rows(&sandbox, "bread --json --no-limit --summary p");
-    let paged = json_rows(&sandbox, &overview.next_command().unwrap().replacen("bread", "bread --json", 1));
+    let paged =
+        json_rows(&sandbox, &overview.next_command().unwrap().replacen("bread", "bread --json", 1));
     assert_eq!((whole.len(), &paged), (100, &whole));
 }

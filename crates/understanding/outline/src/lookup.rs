@@ -67,10 +67,11 @@ impl Outline<'_> {
     /// The definitions of `wanted`, in the order of the file, which is at `path`. One that lies
     /// in another is left out, as a constructor is with its class.
     pub fn find(&self, wanted: &Wanted, path: &[u8]) -> Vec<Found> {
-let named_within = |path: &[u8]| -> Vec<&Definition> {
+        let named_within = |path: &[u8]| -> Vec<&Definition> {
             let has_name = |each: &&Definition| {
                 self.has_name(each, wanted.typed)
-                    || self.has_name(each, wanted.name) && self.is_within(each, &wanted.qualifiers, path)
+                    || self.has_name(each, wanted.name)
+                        && self.is_within(each, &wanted.qualifiers, path)
             };
             self.definitions.iter().filter(|each| !is_titled(each)).filter(has_name).collect()
         };
@@ -126,7 +127,13 @@ let named_within = |path: &[u8]| -> Vec<&Definition> {
         }
     }
 
-    fn describe(&self, definition: &Definition, wanted: &Wanted, path: &[u8], is_by_path: bool) -> Found {
+    fn describe(
+        &self,
+        definition: &Definition,
+        wanted: &Wanted,
+        path: &[u8],
+        is_by_path: bool,
+    ) -> Found {
         let parent =
             self.ancestry(definition).skip(1).find(|outer| !is_namespace(outer, self.text));
         let traits = Traits {
@@ -139,7 +146,8 @@ let named_within = |path: &[u8]| -> Vec<&Definition> {
         // What a function defines for itself is seldom what another file refers to.
         let is_local = parent
             .is_some_and(|outer| matches!(outer.kind, SymbolKind::Function | SymbolKind::Test));
-        let strength = traits.strength().unwrap_or(0) >> (u8::from(is_local) + u8::from(is_by_path));
+        let strength =
+            traits.strength().unwrap_or(0) >> (u8::from(is_local) + u8::from(is_by_path));
         let start = line_start(self.text, definition.start as usize);
         let more_lines = (definition.last_line - definition.first_line) as usize;
         let last = lines(&self.text[start..]).nth(more_lines);

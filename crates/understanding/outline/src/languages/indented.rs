@@ -87,7 +87,7 @@ fn name(content: &[u8], at_margin: bool) -> Option<Range<usize>> {
         [byte, ..] => is_word_byte(byte) || b".-?!/".contains(&byte),
         [] => false,
     };
-let mut at = match content {
+    let mut at = match content {
         // Lisp's `(defun name`, and Objective-C's `- (void)name`.
         [b'(', ..] => 1,
         [b'-' | b'+', b' ', b'(', ..] => memchr::memchr(b')', content)? + 1,

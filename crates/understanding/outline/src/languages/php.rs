@@ -148,6 +148,7 @@ fn prefilter(found: &Occurrence) -> bool {
         .iter()
         .any(|keyword| word.eq_ignore_ascii_case(keyword.as_bytes()))
         || found.before.ends_with(b"&")
-        || matches!(found.before, [.., b'\'' | b'"']) && words(found.before).any(|word| word == b"define")
+        || matches!(found.before, [.., b'\'' | b'"'])
+            && words(found.before).any(|word| word == b"define")
         || found.next() == b'=' && !word.is_empty()
 }

@@ -63,8 +63,9 @@ fn line_break_ends(before: &Token, after: &Token) -> bool {
         _ => after.kind == TokenKind::Mark,
     };
     let is_complete = before.ends_operand() || matches!(before.text, b">" | b"?" | b"!");
-// `prefix operator ~` ends in a mark, and a declaration follows it all the same.
-    let declares = || is_listed(after.text, MODIFIERS) || matches!(after.text, b"func" | b"extension");
+    // `prefix operator ~` ends in a mark, and a declaration follows it all the same.
+    let declares =
+        || is_listed(after.text, MODIFIERS) || matches!(after.text, b"func" | b"extension");
     is_complete && !continues && before.text != b"where" || !is_complete && declares()
 }
 

@@ -84,7 +84,7 @@ fn file_lines(entries: &[Entry]) -> Vec<Line<'_>> {
     for files in folders {
         for (index, Entry { path, names, more }) in files.iter().enumerate() {
             let (folder, name) = split_folder(path);
-// `Cart.java` says that it holds `Cart`, which leaves room for the members.
+            // `Cart.java` says that it holds `Cart`, which leaves room for the members.
             let stem = name.split(|&byte| byte == b'.').next();
             let has_members = names.get(1).is_some_and(|second| second.starts_with('.'));
             let is_news = |each: &str| !has_members || Some(each.as_bytes()) != stem;
@@ -144,7 +144,8 @@ fn folder_lines(entries: &[Entry], depth: usize) -> Vec<Line<'_>> {
 /// the one that has had the fewest bytes is next.
 fn fill(style: Style, lines: &[Line<'_>], mut room: Room) -> Option<Vec<Rendered>> {
     let bare = lines.iter().map(|line| line.render(style, 0));
-    let mut rows: Vec<_> = bare.map(|row| room.take(Room::of(&row)).then_some(row)).collect::<Option<_>>()?;
+    let mut rows: Vec<_> =
+        bare.map(|row| room.take(Room::of(&row)).then_some(row)).collect::<Option<_>>()?;
     let first_turn = |(index, line): (usize, &Line<'_>)| Reverse((0, !line.is_main, index, 0));
     let mut turns: BinaryHeap<_> = lines.iter().enumerate().map(first_turn).collect();
     while let Some(Reverse((had, is_side, index, shown))) = turns.pop() {
@@ -163,7 +164,7 @@ fn fill(style: Style, lines: &[Line<'_>], mut room: Room) -> Option<Vec<Rendered
 }
 
 impl Line<'_> {
-fn render(&self, style: Style, shown: usize) -> Rendered {
+    fn render(&self, style: Style, shown: usize) -> Rendered {
         let text = join(&self.names[..shown], self.more + self.names.len() - shown);
         style.render(&Row {
             above: self.heading.as_slice(),

@@ -110,10 +110,10 @@ impl Search<'_> {
         let outline = Outline::new(language, &text)?;
         let (path, known) = (&input.target.path, self.hits.len());
         let (first, last) = input.target.span.lines().unwrap_or((1, u64::MAX));
-let is_piped = bounded_input::is_piped(path) || bounded_input::is_stdin(path);
+        let is_piped = bounded_input::is_piped(path) || bounded_input::is_stdin(path);
         for mut hit in hits(&self.names, &outline, path) {
             if hit.found.first_line <= last && first <= hit.found.last_line {
-hit.kept = is_piped.then(|| Arc::clone(&text));
+                hit.kept = is_piped.then(|| Arc::clone(&text));
                 self.hits.push(hit);
             }
         }

@@ -204,9 +204,13 @@ fn member(cursor: &mut Cursor, scope: Scope, modified: bool) -> Option<Header> {
             cursor.bump();
             let header = callable(cursor, name)?;
             // `onClose: () => void` is a type.
-let is_type = match cursor.token.text {
+            let is_type = match cursor.token.text {
                 b"Promise" => cursor.peek().text == b"<",
-                _ => cursor.is_any("void boolean string number") && cursor.peek().kind == TokenKind::Mark && !matches!(cursor.peek().text, b"(" | b"."),
+                _ => {
+                    cursor.is_any("void boolean string number")
+                        && cursor.peek().kind == TokenKind::Mark
+                        && !matches!(cursor.peek().text, b"(" | b".")
+                }
             };
             return (!is_type).then(|| header.ending(Ending::Item));
         }

@@ -31,6 +31,6 @@ fn prefilter(found: &Occurrence) -> bool {
     match found.first_word() {
         b"" => found.next() == b'=' && found.name[0].is_ascii_uppercase(),
         b"def" | b"class" | b"module" | b"alias" | b"alias_method" => true,
-first => first.starts_with(b"attr") || words(found.before).nth(1) == Some(b"def"),
+        first => first.starts_with(b"attr") || words(found.before).nth(1) == Some(b"def"),
     }
 }
