@@ -235,6 +235,13 @@ def wide() -> list[Job]:
             total_is("PEER"),
         ),
         Job(
+            "bread --match, a later page",
+            page_two("bread --match INFO --tail 1000 200MB.log"),
+            "grep -n INFO 200MB.log | tail -n 1000 | wc -l",
+            "grep -n",
+            total_is("PEER"),
+        ),
+        Job(
             "bread --since --until",
             "bread --since 2026-02-01T03:00Z --until 2026-02-01T03:15Z 200MB.log",
             window,

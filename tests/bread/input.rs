@@ -219,3 +219,33 @@ fn a_json_result_that_just_fits_is_complete() {
         assert_eq!(object["complete"], object["next"].is_null(), "{object}");
     }
 }
+
+#[test]
+fn without_a_cap_the_rows_of_a_slow_pipe_come_as_they_arrive() {
+    let sandbox = Sandbox::new();
+    for flags in ["", "--match first", "--where a=first"] {
+        let writer =
+            r#"echo '{"a":"first"}'; echo '{"a":"first"}'; until [ -s out ]; do sleep 0.05; done"#;
+        let line = format!("rm -f out; ({writer}) | bread --no-limit {flags} >out; cat out");
+        sandbox.run(&["timeout", "20", "bash", "-c", &line]).exits(0).says("first");
+    }
+}
+
+#[test]
+fn a_range_of_a_file_with_cr_line_ends_gets_the_command_that_reads_it() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.write("f", "a\rb\rc\r").sh("bread f:2-3");
+    let advice = ran.says("CR alone").err.rsplit(": ").next().unwrap().trim_end_matches("]\n");
+    assert_eq!(sandbox.sh(advice).out, "2:b\n3:c\n");
+}
+
+#[test]
+fn xml_is_named_where_it_has_no_view() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pom.xml", "<project>\n<a>1</a>\n</project>\n");
+    for line in ["bread --summary pom.xml", "bread --summary <pom.xml", "bread --where a=1 pom.xml"]
+    {
+        sandbox.sh(line).exits(2).says("XML has no");
+    }
+    sandbox.sh("echo '<34>Oct 11 22:14:15 host su: failed' | bread --summary").exits(0);
+}

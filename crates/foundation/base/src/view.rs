@@ -2,7 +2,7 @@
 //!
 //! A view knows nothing of caps, cursors, escaping or JSON. It reads its input once, from the
 //! start, and gives every row to a [`Sink`] in an order that depends on the input alone. That is
-//! what lets the page continue any view by running it again.
+//! what lets a later page continue any view by running it again, from the start or from a row's `restart`.
 
 use std::{fmt, io};
 
@@ -45,9 +45,6 @@ pub trait Sink: Send {
     fn counted(&mut self, _rows: u64) -> bool {
         false
     }
-
-    /// Says that the view is about to read input that may be slow to come.
-    fn pause(&mut self) {}
 
     /// A line that introduces the rows, such as a CSV header. It is neither counted nor filtered.
     fn header(&mut self, text: &[u8]) -> Result<()>;

@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use bounded_base::{Deadline, Error, Result, cause};
 use bounded_input::{
-    Decoded, Decoding, Foreign, Goal, Handle, Input, Pipe, Region, StdinKind, Text,
+    Decoded, Decoding, Foreign, Goal, Handle, Input, Peek, Pipe, Region, StdinKind, Text,
 };
 use bounded_page::{Command, Frame};
 use bounded_store::{Gap, Log};
 
+use crate::kinds::SAMPLE;
 use crate::target::{Span, Target};
 
 /// Agent hosts leave an idle socket on stdin, which nobody will ever write to.
@@ -163,6 +164,21 @@ impl<'a> Sources<'a> {
         })
     }
 
+    /// Whether target `index` is a file that views split at CR, so that their line numbers differ
+    /// from those of a plain read.
+    pub fn has_cr_line_ends(&self, index: usize) -> bool {
+        let path = &self.targets[index].path;
+        let opened = if bounded_input::is_piped(path) { None } else { self.reopen(path) };
+        opened.is_some_and(|file| {
+            bounded_input::ends_lines_with_cr(Peek::new(file.text).peek(SAMPLE))
+        })
+    }
+
+    /// bread with only the flags that shape the page.
+    pub fn sibling(&self) -> Command {
+        self.command.sibling("bread", &[])
+    }
+
     /// The length of the file behind each of `targets`: as it was opened, or else as it is now.
     pub fn lengths(&self, targets: &[Target]) -> Vec<u64> {
         let now = |target: &Target| target.path.metadata().map_or(0, |file| file.len());
@@ -191,7 +207,7 @@ impl<'a> Sources<'a> {
             Some(file) if file.len > 0 => format!("{} bytes", file.len),
             _ => format!("a NUL in its first {} bytes", bounded_input::BINARY_PROBE),
         };
-        let start = self.command.sibling("bread", &[]).with_value("--bytes", "0-255");
+        let start = self.sibling().with_value("--bytes", "0-255");
         let start = if piped { start } else { start.on([&target.path]) };
         Error::about(
             target.name(),
@@ -246,12 +262,19 @@ impl<'a> Sources<'a> {
     }
 }
 
-/// Without a cap lines are passed on as they come, so only a pipe that has sent nothing needs a note.
+/// A pipe whose lines are passed on as they come needs a note only while it has sent none.
 fn stall_note(page: &bounded_page::Page) -> impl FnOnce(u64) + Send + Sync + use<> {
+    let needs_end = ["tail", "stat", "summary", "errors", "count-by"]
+        .iter()
+        .any(|flag| page.command().has(flag));
+    let streams = page.is_unlimited() && !needs_end;
     let silent =
         page.note_later("waiting for a pipe that has sent nothing; name a file to read one");
-    let slow = page.note_later("waiting for the pipe to end; --no-limit shows lines as they come");
-    let streams = page.is_unlimited();
+    let slow = page.note_later(if needs_end {
+        "waiting for the pipe to end; --timeout 10s would stop at what has come"
+    } else {
+        "waiting for the pipe to end; --no-limit shows lines as they come"
+    });
     move |received| match received {
         0 => silent(),
         _ if streams => {}

@@ -235,7 +235,14 @@ impl<'a> Reader<'a> {
     fn note_range(&mut self, index: usize, start: Position) {
         let target = &self.sources.targets[index];
         let (name, end) = (escape::name(target.name()), self.end);
-        let length = format!("{name} has {}", counted(end.lines(), "line"));
+        let mut length = format!("{name} has {}", counted(end.lines(), "line"));
+        if end.lines() == 1
+            && matches!(target.span, Span::Lines(..) | Span::Around(_))
+            && self.sources.has_cr_line_ends(index)
+        {
+            let view = self.sources.sibling().with_value("--match", "").on([&target.operand]);
+            length += &format!("; to count CR alone as a line's end: {view}");
+        }
         let note = match target.span {
             _ if self.frame.uncounted => return,
             Span::Around(line) if end.lines() >= line => {

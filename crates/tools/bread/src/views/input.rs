@@ -1,9 +1,11 @@
 //! One input as a view gets it: decoded, of a known kind, with lines that end in LF.
 
 use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bounded_base::Deadline;
-use bounded_input::{Peek, Region, Text};
+use bounded_input::{Peek, Region, Text, ends_lines_with_cr};
 
 use super::place::Restart;
 use super::request::Request;
@@ -21,6 +23,8 @@ pub(crate) struct Input<'a> {
     pub deadline: Deadline,
     /// Its encoding was given, by a flag or a byte order mark.
     pub is_decoded: bool,
+    /// Set while reads come back short, for whoever holds rows back: more may be long in coming.
+    pub(super) trickles: Option<Arc<AtomicBool>>,
     reader: Peek<Box<dyn Read + Send>>,
 }
 
@@ -29,16 +33,35 @@ impl<'a> Input<'a> {
         let mut region = text.region().cloned();
         let deadline = text.deadline();
         let eager = request.eager && region.is_none();
-        let wants_more = |start: &[u8]| start.len() < SAMPLE && !(eager && start.contains(&b'\n'));
+        // One line tells enough for JSON, and for views that take any kind of input for lines.
+        let is_enough = |start: &[u8]| {
+            eager
+                && start.contains(&b'\n')
+                && (!request.view.transforms() || start.starts_with(b"{\""))
+        };
+        let wants_more = |start: &[u8]| start.len() < SAMPLE && !is_enough(start);
         let mut reader = Peek::new(Box::new(text) as Box<dyn Read + Send>);
-        if bounded_input::ends_lines_with_cr(reader.peek_while(wants_more)) {
+        // A first line that holds a CR proves nothing until what follows it is known.
+        let start = reader.peek_while(|start| {
+            wants_more(start) || (start.len() < SAMPLE && ends_lines_with_cr(start))
+        });
+        if ends_lines_with_cr(start) {
             reader = Peek::new(Box::new(bounded_input::cr_to_lf(reader)));
             region = None;
             reader.peek_while(wants_more);
         }
         let start = &reader.peeked()[..reader.peeked().len().min(SAMPLE)];
         let kind = request.view.kind.unwrap_or_else(|| InputKind::of(target.name(), start));
-        Self { target, kind, region, restart: None, deadline, is_decoded: false, reader }
+        Self {
+            target,
+            kind,
+            region,
+            restart: None,
+            deadline,
+            is_decoded: false,
+            trickles: None,
+            reader,
+        }
     }
 
     /// The first bytes, for as long as none has been read.
@@ -49,6 +72,10 @@ impl<'a> Input<'a> {
 
 impl Read for Input<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.reader.read(buffer)
+        let length = self.reader.read(buffer)?;
+        if let Some(trickles) = &self.trickles {
+            trickles.store(length < buffer.len(), Ordering::Relaxed);
+        }
+        Ok(length)
     }
 }

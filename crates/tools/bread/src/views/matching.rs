@@ -30,7 +30,6 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
         let mut lines = Lines::new(input);
         while let Some(chunk) = lines.next_chunk()? {
             printer.take(&chunk, search.inspect(chunk.bytes)?)?;
-            printer.sink.pause();
         }
         return Ok(());
     };

@@ -138,7 +138,12 @@ pub(super) fn read<'p>(
     rows.speak_of(Some(target), sources.targets.len() > 1);
     let mut input = Input::new(request, target, opened.text);
     input.is_decoded = opened.decoded.encoding.is_some() || request.reading.encoding.is_some();
-    match run(&mut input, rows) {
+    let streams =
+        opened.piped && opened.decoded.compression.is_none() && rows.pager.page().is_unlimited();
+    input.trickles = streams.then(|| rows.trickles.clone());
+    let outcome = run(&mut input, rows);
+    rows.trickles = Default::default();
+    match outcome {
         Ok(()) | Err(view::Error::Satisfied) => {}
         Err(view::Error::Io(error)) => sources.report(index, &error, &mut rows.frame),
         Err(view::Error::Invalid(why)) => {

@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bounded_base::view::{self, Row, Sink};
 use bounded_base::{Error, cause};
@@ -41,6 +43,8 @@ pub(crate) struct Rows<'p> {
     section: Section,
     /// The input that remarks are about, and whether it is one of several.
     subject: Option<(Vec<u8>, bool)>,
+    /// Whether the input is slow enough that each row should be written as it comes.
+    pub(super) trickles: Arc<AtomicBool>,
     /// The row that is coming in pieces.
     unfinished: Option<Unfinished>,
 }
@@ -90,6 +94,7 @@ impl<'p> Rows<'p> {
             stale: false,
             section: Section::default(),
             subject: None,
+            trickles: Arc::default(),
             unfinished: None,
         };
         rows.start_section(None);
@@ -260,6 +265,9 @@ impl<'p> Rows<'p> {
         };
         place.label = label.len() as u64;
         self.pager.push(&row, || place);
+        if self.trickles.load(Ordering::Relaxed) {
+            self.pager.flush();
+        }
     }
 
     fn about_subject(&self, text: String) -> String {
@@ -313,12 +321,6 @@ impl Sink for Rows<'_> {
             self.pager.count(rows);
         }
         only_counts
-    }
-
-    fn pause(&mut self) {
-        if self.pager.page().is_unlimited() {
-            self.pager.flush();
-        }
     }
 
     fn header(&mut self, text: &[u8]) -> view::Result<()> {

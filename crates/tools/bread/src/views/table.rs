@@ -52,10 +52,6 @@ impl Sink for Filter<'_> {
         if passes { self.sink.row(row) } else { Ok(()) }
     }
 
-    fn pause(&mut self) {
-        self.sink.pause();
-    }
-
     fn header(&mut self, text: &[u8]) -> Result<()> {
         self.sink.header(text)
     }
