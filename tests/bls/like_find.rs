@@ -99,6 +99,7 @@ fn what_cannot_work_gives_a_command_that_does() {
         "src -name '*.c' -exec wc -c {} +",
         r"src -name '*.c' -exec echo 'a b' {} c \;",
         "-regex '.*/m.c'",
+        "-not -type p",
         "-name m.c src -perm -400",
     ] {
         let ran = sandbox.sh(&format!("bls {words}"));

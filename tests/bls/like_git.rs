@@ -193,6 +193,13 @@ fn the_configuration_is_read_wherever_git_reads_it() {
         (setting.to_owned(), "", true),
         ("[CORE] EXCLUDESFILE=\"~/ru\\\nles\" ; mine".to_owned(), "", true),
         (format!("{setting}[core]\nexcludesFile ="), "", false),
+        (format!("\u{feff}{}", setting.replace(" # mine", "").replace('\n', "\r\n")), "", true),
+        (format!("[alias]\n l = \"!f() {{ echo \\\"#\\\"; }}; f\"\n[a.b]\nc\n{setting}"), "", true),
+        (
+            setting.replace("rules", "upper") + "ignorecase\n",
+            "git config --unset core.ignoreCase",
+            true,
+        ),
         (setting.replace("core", "other"), "", false),
         (setting.to_owned(), "export GIT_CONFIG_GLOBAL=/dev/null", false),
         (include("include"), "", true),
@@ -256,6 +263,9 @@ fn other_worktrees_are_skipped_and_named_but_submodules_are_walked() {
     for line in ["bsearch -l hit trees/w", "bsearch -lu hit trees"] {
         assert_eq!(sandbox.sh(line).out, "trees/w/f\n");
     }
+    let moved =
+        sandbox.sh("mv ../work ../moved; cd ../moved; bsearch hit f trees; mv ../moved ../work");
+    assert_eq!(moved.says("1 worktree").out, "f:1:hit\n");
     // Beside a bare repository, the worktrees are all that there is.
     let beside = "git clone -q --bare . ~/p/.git; cd ~/p; git worktree add -q one; bsearch -l hit";
     assert_eq!(sandbox.sh(beside).out, "one/f\n");
@@ -284,7 +294,10 @@ fn a_nested_repository_has_its_own_rules_and_a_plain_folder_none() {
     sandbox.write(".gitignore", "*.a\n").write("in/.gitignore", "*.b\n").sh("touch {.,in}/f.{a,b}");
     let files = || sandbox.sh("bls --flat --glob 'f.*'").out;
     assert_eq!(files(), "f.a\nf.b\nin/f.a\nin/f.b\n");
-    sandbox.sh("git init -q; git init -q in");
+    sandbox.sh("git init -q; mkdir in/.git");
+    assert_as_git(&sandbox, ".");
+    assert_as_git(&sandbox, "in");
+    sandbox.sh("git init -q in");
     assert_eq!(files(), "f.b\nin/f.a\n");
 }
 

@@ -1,12 +1,11 @@
 //! Which ignore files hold in a folder, and what they and git's index say of its entries.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::git::{Repository, Tracked};
+use crate::git::{Repository, Tracked, is_repository};
 use crate::names::composed;
 use crate::rule_file::{Rule, RuleFile};
 
@@ -83,11 +82,7 @@ impl GitRules {
         if self.covering.is_some() {
             return self.covering.clone();
         }
-        let spelled = |bytes| match self.repository.composes_names() {
-            true => composed(bytes),
-            false => Cow::Borrowed(bytes),
-        };
-        let name = spelled(name);
+        let name = if self.repository.composes_names() { composed(name) } else { name.into() };
         let verdict = self.levels.iter().rev().find_map(|level| {
             let path = || {
                 let path = level.origin.path(prefix, &name);
@@ -119,7 +114,9 @@ impl Rules {
         let folders: Vec<_> = root.ancestors().skip(1).collect();
         let is_marked =
             |folder: &&Path| REPOSITORY_MARKS.iter().any(|mark| folder.join(mark).exists());
-        let top = root.ancestors().find(is_marked);
+        let mut marked = root.ancestors().filter(is_marked).peekable();
+        let nearest = marked.peek().copied();
+        let top = marked.find(|folder| is_repository(folder)).or(nearest);
         for folder in folders.into_iter().rev() {
             let to_root = root.strip_prefix(folder).unwrap_or(root).as_os_str().as_bytes();
             let origin = Origin { cut: prefix.len(), to_root: [to_root, b"/"].concat().into() };
@@ -167,7 +164,10 @@ impl Rules {
             let file = Arc::new(file.filter(|file| !file.is_empty())?);
             Some(Level { file, origin: origin.clone(), lifted: Vec::new() })
         };
-        if let Some(repository) = top.map(repository) {
+        if let Some(top) = top
+            && (self.git.is_none() || is_repository(&top))
+        {
+            let repository = repository(top);
             let load = |path: PathBuf| level(RuleFile::load(&path, repository.ignores_case()));
             let levels = repository.exclude_files().filter_map(load).collect();
             self.git = Some(GitRules { repository, top: origin.clone(), levels, covering: None });

@@ -260,9 +260,10 @@ impl Walker {
         let above = parent.handle.open()?;
         let folder = Arc::new(listing::open_in(&above, names, entry, OFlags::DIRECTORY)?);
         // One path can lead through only a few dozen links, so a linked folder stays open.
-        let handle = match entry.followed {
-            true => Handle::held(&folder),
-            false => parent.handle.child(&folder, name, depth)?,
+        let handle = if entry.followed {
+            Handle::held(&folder)
+        } else {
+            parent.handle.child(&folder, name, depth)?
         };
         let Context { rules, root_paths, links } = &parent.context;
         let (rules, root_paths) = (rules.inherited(prefix, name), root_paths.clone());

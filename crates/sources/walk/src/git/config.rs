@@ -8,6 +8,8 @@ use gix_config::file::{Metadata, includes, init};
 use gix_config::{File, Source, path::interpolate};
 use gix_ref::FullNameRef;
 
+use super::files::read_file;
+
 #[derive(Debug)]
 pub(super) struct Settings {
     pub excludes_file: Option<PathBuf>,
@@ -25,7 +27,8 @@ impl Settings {
         let plain = init::Options { lossy: true, ..init::Options::default() };
         let load = |source: Source, folder: &Path| {
             let path = folder.join(source.storage_location(&mut |name| var_os(name))?);
-            File::from_paths_metadata([Metadata::from(source).at(path)], plain).ok()?
+            let mut bytes = read_file(&path)?;
+            File::from_bytes_owned(&mut bytes, Metadata::from(source).at(path), plain).ok()
         };
         let is_on = |file: &File, key: &str| matches!(file.boolean(key), Ok(Some(true)));
         let local = load(Source::Local, common).unwrap_or_default();
@@ -46,7 +49,7 @@ impl Settings {
 
         let home = var_os("HOME").map(PathBuf::from);
         let paths = interpolate::Context { home_dir: home.as_deref(), ..Default::default() };
-        let head = std::fs::read(own.join("HEAD")).unwrap_or_default();
+        let head = read_file(&own.join("HEAD")).unwrap_or_default();
         let branch = head.strip_prefix(b"ref:").map(|name| name.trim_ascii().as_bstr());
         let branch_name = branch.and_then(|name| <&FullNameRef>::try_from(name).ok());
         let conditions = includes::conditional::Context { git_dir: Some(own), branch_name };

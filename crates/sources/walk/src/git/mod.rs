@@ -1,6 +1,7 @@
 //! What git's own files say about a repository's scope. git itself is never run.
 
 mod config;
+mod files;
 pub mod index;
 
 use std::collections::HashSet;
@@ -10,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use config::Settings;
+use files::GitFolders;
+pub(crate) use files::{is_repository, read_file};
 use index::Index;
 
 use crate::names::composed;
@@ -23,39 +26,6 @@ pub(crate) struct Repository {
     has_worktrees: bool,
     /// It is read only once a rule would hide something.
     index: OnceLock<Index>,
-}
-
-/// Where git keeps its data for a working tree.
-#[derive(Debug)]
-struct GitFolders {
-    /// It has this working tree's index and `HEAD`.
-    own: PathBuf,
-    /// It has what all the worktrees of the repository share.
-    common: PathBuf,
-}
-
-impl GitFolders {
-    fn of(top: &Path) -> Self {
-        let mut own = top.join(".git");
-        // In a worktree or a submodule, `.git` is a file that says where to look.
-        if let Some(pointer) = read_file(&own)
-            && let Some(path) = pointer.strip_prefix(b"gitdir:")
-        {
-            own = real_path(top, path);
-        }
-        let common = read_file(&own.join("commondir")).map(|path| real_path(&own, &path));
-        Self { common: common.unwrap_or_else(|| own.clone()), own }
-    }
-}
-
-fn real_path(folder: &Path, written: &[u8]) -> PathBuf {
-    let path = folder.join(OsStr::from_bytes(written.trim_ascii()));
-    path.canonicalize().unwrap_or(path)
-}
-
-/// A regular file's bytes. A FIFO by that name is not waited on.
-pub(crate) fn read_file(path: &Path) -> Option<Vec<u8>> {
-    if path.is_file() { std::fs::read(path).ok() } else { None }
 }
 
 impl Repository {
@@ -90,8 +60,18 @@ impl Repository {
         }
         let folder = folder();
         let folder = Path::new(OsStr::from_bytes(&folder));
-        let common = |folders: &GitFolders| folders.common.canonicalize().ok();
-        folder.join(".git").exists() && common(&GitFolders::of(folder)) == common(&self.folders)
+        if !folder.join(".git").exists() {
+            return false;
+        }
+        let (theirs, ours) = (GitFolders::of(folder), &self.folders.common);
+        match theirs.common.canonicalize() {
+            Ok(common) => ours.canonicalize().is_ok_and(|ours| ours == common),
+            // A repository that was moved, or is mounted in a container, still has the old paths.
+            Err(_) => theirs.own.file_name().is_some_and(|name| {
+                let record = Path::new("worktrees").join(name);
+                theirs.own.ends_with(&record) && ours.join(record).is_dir()
+            }),
+        }
     }
 
     /// The tracked entries of `folder`, whose path from the top is empty or ends in a slash.

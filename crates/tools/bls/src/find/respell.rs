@@ -23,11 +23,12 @@ enum Meaning {
     Unknown(usize),
 }
 
-const WORDS: [(&str, Meaning); 11] = [
+const WORDS: [(&str, Meaning); 12] = [
     ("-name -iname -path -ipath -wholename -iwholename -type", Meaning::Test),
     ("-mindepth -size -mtime -mmin -newer", Meaning::Test),
     ("-empty -prune -print -print0 -not -true -false", Meaning::Bare),
     ("! ( ) -o -or -a -and", Meaning::Operator),
+    ("-P", Meaning::Flags(&[])),
     ("-ls", Meaning::Flags(&["-l"])),
     ("-follow", Meaning::Flags(&["-L"])),
     ("-maxdepth", Meaning::Depth),
@@ -66,7 +67,8 @@ fn groups<'a>(mut words: &'a [OsString], definition: &clap::Command) -> Vec<Grou
         };
         let group;
         (group, words) = words.split_at(words.len().min(1 + values));
-        groups.push((meaning(word), group));
+        let is_rare_type = matches!(group, [test, kind] if test == "-type" && ["b", "c", "p", "s"].iter().any(|rare| kind == rare));
+        groups.push((if is_rare_type { Some(Meaning::Unknown(1)) } else { meaning(word) }, group));
     }
     groups
 }
@@ -176,5 +178,8 @@ fn corrected(groups: &[Group<'_>], index: usize) -> Error {
             if meaning == Some(Meaning::Exec) || culprit[0] == "-delete" { "" } else { " | bread" };
         format!("find {}{pipe}", Command::quote([paths, words(&tests)].concat()))
     };
-    Error::new(format!("find's {} is not supported; use: {instead}", culprit[0].to_string_lossy()))
+    Error::new(format!(
+        "find's {} is not supported; use: {instead}",
+        Command::quote(&culprit[..if culprit[0] == "-type" { 2 } else { 1 }])
+    ))
 }
