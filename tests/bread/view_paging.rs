@@ -84,7 +84,35 @@ static SAMPLES: &[Sample] = &[
         name: "a.py",
         around: ("#!/usr/bin/env python3\nclass All:\n", ""),
         item: |n, word| format!("    def f{n}(self):\n        return '{word}'\n"),
-        views: &["--summary", "--symbol All", "--summary --match 1"],
+        views: &["--summary", "--symbol All", "--symbol f1 --symbol All", "--summary --match 1"],
+    },
+    Sample {
+        name: "a.yaml",
+        around: ("# A comment\nitems:\n", ""),
+        item: |n, word| format!("  - id: {n}\n    odd: {}\n    k{n}: {word}\n", n % 2),
+        views: &["--path .items", "--path '.items[]' --where odd=1", "--match id", "--summary"],
+    },
+    Sample {
+        name: "a.toml",
+        around: ("", ""),
+        item: |n, word| format!("[[items]]\nid = {n}\nk{n} = \"{word}\"\n"),
+        views: &["--path '.items[]' --where 'id>3'", "--summary"],
+    },
+    Sample {
+        name: "a.logfmt",
+        around: ("", ""),
+        item: |n, word| format!("level=info id={n} odd={} msg=\"{word}\"\n", n % 2),
+        views: &["--where odd=1", "--fields id,msg", "--summary"],
+    },
+    Sample {
+        name: "a.ipynb",
+        around: ("{\"cells\":[\n", "{\"cell_type\":\"raw\",\"source\":[]}],\"nbformat\":4}\n"),
+        item: |n, word| {
+            format!(
+                "{{\"cell_type\":\"code\",\"source\":[\"x = {n}\\n\",\"{word}\"],\"outputs\":[]}},\n"
+            )
+        },
+        views: &["--text"],
     },
 ];
 
@@ -221,8 +249,10 @@ fn a_summary_goes_on_with_the_input_as_it_was() {
 #[test]
 fn a_later_page_of_a_large_file_starts_at_a_position() {
     let sandbox = Sandbox::new();
-    let words = vec!["word ".repeat(60); 6000];
-    for (sample, view) in [(&LOG, "--match took")] {
+    let words = vec!["word ".repeat(60); 5000];
+    for (sample, view) in
+        [(&LOG, "--match took"), (&JSON_LINES, "--where odd=1"), (&CSV, "--where odd=1")]
+    {
         let name = sample.name;
         sandbox.write(name, sample.text(&words));
         let line = format!("bread --max-bytes 60000 {view} --tail 400 {name}");
@@ -252,4 +282,26 @@ fn a_tail_that_outgrows_memory_is_whole() {
 fn a_cut_view_of_several_files_counts_the_rows_of_each() {
     let ran = Sandbox::with_numbers().sh("bread --match . big small");
     ran.exits(0).bounded().says("[summary] rows by file: big 9000, small 3\n");
+}
+
+#[test]
+fn a_row_that_comes_in_pieces_pages_as_any_other() {
+    let sandbox = Sandbox::new();
+    let text = "é \"quoted\" 😀 ".repeat(150_000);
+    sandbox.write("a.json", serde_json::json!(["first", text, "last"]).to_string());
+    for flags in ["", "--json", "--tail 2", "--raw"] {
+        let line = format!("bread --max-bytes 900000 --path '.[]' {flags} a.json");
+        let whole = sandbox.sh(&format!("{line} --no-limit"));
+        match flags {
+            "--json" => assert!(rows(&sandbox.json_pages(&line)) == rows(&[whole])),
+            "--raw" => {
+                assert!(whole.out == format!("first\n{text}\nlast\n"));
+                assert!(
+                    sandbox.pages(&line).iter().map(|page| &*page.out).collect::<String>()
+                        == whole.out
+                );
+            }
+            _ => assert!(joined(&sandbox.pages(&line)) == whole.bytes, "{flags}"),
+        }
+    }
 }

@@ -106,7 +106,7 @@ impl Stream {
         };
         // Without this, the line `404 not found` would hold the record 404.
         let is_container = matches!(scanner.raw(extent), [b'{' | b'[', ..]);
-        let after = &scanner.ahead(extent.length() + LOOKAHEAD)?[extent.length()..];
+        let after = following(scanner, extent, |byte| matches!(byte, b' ' | b'\t' | b'/'))?;
         let blanks = after.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         match after.get(blanks) {
             None | Some(b'\n' | b'\r') => {}
@@ -124,8 +124,24 @@ impl Stream {
 
 const END_OF_LINE: Problem = Problem::Expected("the end of the line");
 
+/// The bytes after a value, up to the first that is not `undecided`. Asking for more would hold
+/// back the last record of a slow pipe.
+fn following<'s>(
+    scanner: &'s mut Scanner,
+    extent: Extent,
+    undecided: fn(u8) -> bool,
+) -> io::Result<&'s [u8]> {
+    let mut end = extent.length() + 1;
+    while end < extent.length() + LOOKAHEAD
+        && scanner.ahead(end)?.get(end - 1).is_some_and(|&byte| undecided(byte))
+    {
+        end += 1;
+    }
+    Ok(&scanner.ahead(end)?[extent.length()..])
+}
+
 fn is_followed_by_a_value(scanner: &mut Scanner, extent: Extent) -> io::Result<bool> {
-    let after = &scanner.ahead(extent.length() + LOOKAHEAD)?[extent.length()..];
+    let after = following(scanner, extent, |byte| byte.is_ascii_whitespace())?;
     Ok(after_comments(after).first().copied().and_then(JsonType::starting_with).is_some())
 }
 
