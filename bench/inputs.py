@@ -103,6 +103,11 @@ def make_csv(path: str) -> None:
     sh(f"(echo id,state,owner,cost,title; cat rows.part) >{path} && rm rows.part")
 
 
+def make_yaml(path: str) -> None:
+    items = ("- " + "  ".join(f"{key}: {value}\n" for key, value in record.items()) for record in records())
+    fill(path, 10 * MB, items)
+
+
 def make_errors(path: str) -> None:
     dice = random.Random(3)
     lines = (
@@ -149,7 +154,7 @@ def fetch_json(path: str) -> None:
 
 def fetch_peers(path: str) -> None:
     if shutil.which("micromamba"):
-        sh(f"micromamba create -y -q -p ./{path} -c conda-forge ripgrep=15 fd-find")
+        sh(f"micromamba create -y -q -p ./{path} -c conda-forge ripgrep=15 fd-find go-yq")
     else:
         sh(f"cargo install --locked --root {path} ripgrep@15 fd-find")
 
@@ -180,6 +185,7 @@ INPUTS: dict[str, Callable[[str], None]] = {
     "200MB.jsonl": make_jsonl(200 * MB),
     "20MB.jsonl": make_jsonl(20 * MB),
     "100MB.csv": make_csv,
+    "10MB.yaml": make_yaml,
     "page.html": command(
         """(echo '<html><body>'; head -200000 20MB.log | sed 's|.*|<div class="row"><p>&</p></div>|')"""
     ),

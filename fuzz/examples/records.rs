@@ -1,4 +1,4 @@
-//! The JSON and CSV readers give one-line rows however their input arrives, and accept sound JSON.
+//! The readers of records give one-line rows however their input arrives, and accept sound JSON.
 //!
 //! The input is a byte that picks the view, a line for its flag, and the document.
 #![no_main]
@@ -26,14 +26,19 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         Query { path: Some(&typed[0]), ..Query::default() },
         Query { fields: &typed, ..Query::default() },
         Query { conditions: &typed, ..Query::default() },
+        Query { values_of: Some(&typed[0]), ..Query::default() },
         Query { matcher: Some(&matcher), ..Query::default() },
     ];
-    let format =
-        [Format::Json, Format::JsonLines, Format::Csv, Format::Tsv][usize::from(choice % 4)];
-    let query = &queries[usize::from(choice / 4) % queries.len()];
+    let formats = ["json", "jsonl", "csv", "tsv", "yaml", "toml", "logfmt"];
+    let format = Format::named(formats[usize::from(choice) % formats.len()]).unwrap();
+    let query = &Query { eager: true, ..queries[usize::from(choice) / formats.len() % queries.len()] };
     let whole = view(document, format, query);
     assert_eq!(format!("{whole:?}"), format!("{:?}", view(start.chain(end), format, query)));
     assert!(!whole.0.rows.concat().contains('\n'));
+
+    let mut text = Collected::default();
+    let _ = (Format::of_content(document), bounded_documents::notebook_text(&mut &*document, &mut text));
+    assert!(!text.rows.concat().contains('\n'));
 
     if serde_json::from_slice::<serde_json::Value>(document).is_ok() {
         let (out, error) = view(document, Format::Json, &Query::default());

@@ -6,5 +6,6 @@ mod habits;
 mod hostile;
 mod input;
 mod paging;
+mod records;
 mod view_paging;
 mod views;

@@ -75,6 +75,24 @@ static SAMPLES: &[Sample] = &[
         ],
     },
     Sample {
+        name: "a.yaml",
+        around: ("items:\n", ""),
+        item: |n, word| format!("- id: {n}\n  text: \"{word}\"\n"),
+        views: &["--path .items --where 'id>2'", "--summary"],
+    },
+    Sample {
+        name: "a.toml",
+        around: ("", ""),
+        item: |n, word| format!("[[items]]\nid = {n}\ntext = \"{word}\"\n"),
+        views: &["--path '.items[].text'"],
+    },
+    Sample {
+        name: "a.logfmt",
+        around: ("", ""),
+        item: |n, word| format!("id={n} text=\"{word}\"\n"),
+        views: &["--where 'id>2' --fields text"],
+    },
+    Sample {
         name: "a.html",
         around: ("<html><body>\n", "</body></html>\n"),
         item: |n, word| format!("<h2>Part {n}</h2><p>{word}</p>\n"),

@@ -30,6 +30,20 @@ fn files() -> Sandbox {
             format!("{{\"items\":[\n{}{}\n]}}\n", sixteen(|n| record(n) + ",\n"), record(17)),
         )
         .write("data.jsonl", sixteen(|n| record(n) + "\n"))
+        .write("pods.yaml", sixteen(|n| format!("---\nid: {n}\nspec:\n  state: {}\n", verb(n))))
+        .write("Cargo.lock", sixteen(|n| format!("[[package]]\nname = \"{}\"\nn = {n}\n", verb(n))))
+        .write(
+            "server.log",
+            sixteen(|n| format!("level={} ms={n}0 msg=\"{}\"\n", level(n), noun(n))),
+        )
+        .write("days.csv", format!("id,day\n{}", sixteen(|n| format!("{n},2024-03-{n:02}\n"))))
+        .write(
+            "book.ipynb",
+            format!(
+                "{{\"cells\":[{}]}}",
+                sixteen(|n| format!(r#"{{"cell_type":"code","source":"f({n})"}},"#))
+            ),
+        )
         .write("table.csv", format!("id,state\n{}", sixteen(|n| format!("{n},{}\n", verb(n)))))
         .write(
             "page.html",
@@ -60,5 +74,10 @@ pinned!("bread", files(), {
     json_lines: "bread % --where 'id!=3' --fields id,state data.jsonl",
     csv_summary: "bread % --summary table.csv",
     csv_fields: "bread % --fields state table.csv",
+    csv_since: "bread % --since 2024-03-02 days.csv",
+    yaml_path: "bread % --path .spec.state pods.yaml",
+    toml_where: "bread % --path .package --where 'n>=2' Cargo.lock",
+    logfmt_where: "bread % --where 'ms>10' --fields ms,msg server.log",
+    notebook_text: "bread % --text book.ipynb",
     html_text: "bread % --text page.html",
 });

@@ -8,9 +8,8 @@ use bounded_base::counted;
 use bounded_base::view::{Error, Result, Sink};
 use bounded_pattern::Pattern;
 use bstr::ByteSlice;
-use jiff::Timestamp;
 
-use crate::date::moment;
+use crate::date::{Moment, moment};
 use crate::number::{Number, NumberBuf, is_integer};
 use crate::query::{find_unquoted, unquoted};
 use crate::tally::{Tally, quoted};
@@ -47,7 +46,7 @@ enum Test {
 #[derive(Clone)]
 enum Bound {
     Number(NumberBuf),
-    Date(Timestamp),
+    Date(Moment),
 }
 
 #[derive(Clone)]
@@ -201,7 +200,7 @@ impl<'a> Condition<'a> {
                 let found = found.trim_ascii();
                 let order = match bound {
                     Bound::Number(bound) => Number::of(found).map(|n| n.compare(bound.get())),
-                    Bound::Date(bound) => moment(found).map(|moment| moment.cmp(bound)),
+                    Bound::Date(bound) => moment(found).map(|moment| moment.compare(*bound)),
                 };
                 if order.is_none() {
                     findings.other_type.add(found);
@@ -231,6 +230,11 @@ impl<'a> Condition<'a> {
     }
 
     pub fn report(&self, sink: &mut dyn Sink) {
+        if let Test::Matches(pattern) = &self.test
+            && let Some(failure) = pattern.failure()
+        {
+            sink.damage(failure.message);
+        }
         let (field, value) = (brief(self.field.as_bytes(), 80), brief(self.value.as_bytes(), 80));
         let mut note = |examples: &Examples, remark: &dyn Fn() -> String| {
             if let Some((count, first)) = &examples.0 {

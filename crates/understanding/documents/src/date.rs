@@ -1,6 +1,9 @@
 //! Dates in ISO 8601's spelling. Others, such as `01/02/2024`, are ambiguous and count as text.
 
-use jiff::Timestamp;
+use std::cmp::Ordering;
+
+use jiff::SignedDuration;
+use jiff::civil::DateTime;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
@@ -13,18 +16,34 @@ pub fn looks_like_date(text: &[u8]) -> bool {
         && matches!(text.get(10), None | Some(b'T' | b't' | b' '))
 }
 
-/// A date with no time is its midnight, and a time with no zone is in UTC.
-pub fn moment(text: &[u8]) -> Option<Timestamp> {
+/// A date with no time is its midnight.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    clock: DateTime,
+    zone: Option<Offset>,
+}
+
+impl Moment {
+    /// A moment with no zone is in UTC, but a `bound` with none is in this one's, as with `--since`.
+    pub fn compare(self, bound: Self) -> Ordering {
+        let seconds = |zone: Option<Offset>| zone.map_or(0, |zone| i64::from(zone.seconds()));
+        let shift = seconds(self.zone) - seconds(bound.zone.or(self.zone));
+        self.clock.duration_since(bound.clock).cmp(&SignedDuration::from_secs(shift))
+    }
+}
+
+pub fn moment(text: &[u8]) -> Option<Moment> {
     if !looks_like_date(text) {
         return None;
     }
     // Databases and git put a space before the zone.
-    let text = text.strip_suffix(b" UTC").unwrap_or(text);
+    let in_utc = text.strip_suffix(b" UTC");
+    let text = in_utc.unwrap_or(text);
     let joined = match text.iter().rposition(|&byte| byte == b' ') {
         Some(space @ 11..) => Some([&text[..space], &text[space + 1..]].concat()),
         _ => None,
     };
     let pieces = Pieces::parse(joined.as_deref().unwrap_or(text)).ok()?;
-    let civil = pieces.date().to_datetime(pieces.time().unwrap_or_default());
-    pieces.to_numeric_offset().unwrap_or(Offset::UTC).to_timestamp(civil).ok()
+    let clock = pieces.date().to_datetime(pieces.time().unwrap_or_default());
+    Some(Moment { clock, zone: pieces.to_numeric_offset().or(in_utc.and(Some(Offset::UTC))) })
 }

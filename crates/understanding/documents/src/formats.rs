@@ -116,7 +116,11 @@ impl Format {
     pub fn guess(start: &[u8]) -> Option<Self> {
         let first_line = start.trim_ascii_start().lines().next().unwrap_or_default();
         let is_bracketed = first_line.starts_with(b"{") || first_line.starts_with(b"[");
-        if toml::may_start(start) && (is_bracketed || !logfmt::has_pairs(start)) {
+        let objects = start.lines().filter(|line| line.starts_with(b"{\"")).count();
+        if !is_bracketed && objects > 0 && 4 * objects >= start.lines().count() {
+            // A program's banner often comes before its records.
+            Some(Self::JsonLines)
+        } else if toml::may_start(start) && (is_bracketed || !logfmt::has_pairs(start)) {
             Some(Self::Toml)
         } else if yaml::may_start(start) {
             Some(Self::Yaml)
@@ -147,8 +151,8 @@ pub fn records(
 
 /// Whether a record in the `start` of a document, at `path`, has a field of exactly this name.
 pub fn has_field(mut start: &[u8], format: Format, path: Option<&str>, name: &str) -> bool {
-    if matches!(format, Format::Csv | Format::Tsv) {
-        return csv::Heading::of(start, b',').names.iter().any(|column| column == name);
+    if let Some(heading) = csv::Heading::of(start, format) {
+        return heading.names.iter().any(|column| column == name);
     }
     let (query, mut values) = (Query { path, ..Query::default() }, Collected::default());
     // The start may end anywhere, so an error says nothing.

@@ -36,7 +36,7 @@ pub enum Part<'a> {
 
 impl Query<'_> {
     /// Whether it is about the fields of records.
-    pub(crate) fn names_fields(&self) -> bool {
+    pub fn names_fields(&self) -> bool {
         !self.fields.is_empty() || !self.conditions.is_empty() || self.values_of.is_some()
     }
 }

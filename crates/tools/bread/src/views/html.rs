@@ -1,6 +1,6 @@
 //! `--text`: the readable text of an HTML page or a notebook.
 
-use bounded_base::view::{Result, Sink};
+use bounded_base::view::{Error, Result, Sink};
 use bounded_documents::{Format, declared_encoding, notebook_text, page_text};
 
 use super::input::Input;
@@ -12,8 +12,13 @@ pub(super) fn applies(request: &Request<'_>, _: &Input<'_>) -> bool {
 }
 
 pub(super) fn run(_: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Result<()> {
-    if let InputKind::Document(Format::Notebook | Format::Json) = input.kind {
-        return notebook_text(input, sink);
+    match input.kind {
+        InputKind::Document(Format::Notebook | Format::Json) => return notebook_text(input, sink),
+        InputKind::Document(format) if format != Format::Html => {
+            let advice = "--text is for HTML and notebooks; --summary describes this, and --as html overrides";
+            return Err(Error::Invalid(advice.into()));
+        }
+        _ => {}
     }
     // As in a browser, a byte order mark or the user's choice comes before the page's own word.
     let label = if input.is_decoded { None } else { declared_encoding(input.start()) };

@@ -17,6 +17,7 @@ mod records;
 mod request;
 mod rows;
 mod table;
+mod timed;
 
 use bounded_base::{Exit, Result, escape};
 use bounded_input::Goal;

@@ -1,15 +1,13 @@
 //! The views of records: JSON, JSON Lines, YAML, TOML, logfmt, CSV and TSV.
 
-use std::io::{self, BufWriter, Read, Write};
-
-use bounded_base::view::{Error, Result, Row, Sink};
+use bounded_base::view::{Error, Result, Sink};
 use bounded_documents::{Format, Heading, Part, Query, records};
 use bounded_input::{Body, Region, Text};
-use bounded_logs::Window;
 
 use super::input::Input;
 use super::place::Restart;
 use super::request::Request;
+use super::timed;
 use crate::kinds::InputKind;
 use crate::target::Span;
 
@@ -35,20 +33,37 @@ fn own_format(input: &Input<'_>) -> Option<Format> {
 /// The format in which to read the input's records, now that they are asked for.
 pub(super) fn format(request: &Request<'_>, input: &Input<'_>) -> Format {
     let last_resort = if request.view.path.is_some() { Format::Json } else { Format::Csv };
-    own_format(input).or_else(|| Format::guess(input.start())).unwrap_or(last_resort)
+    known_format(input).unwrap_or(last_resort)
+}
+
+fn known_format(input: &Input<'_>) -> Option<Format> {
+    if input.kind == InputKind::Log { Format::guess(input.start()) } else { own_format(input) }
 }
 
 pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Result<()> {
-    match input.kind {
+    let kind = match input.kind {
         InputKind::Xml => return Err(no_records("XML", "--match finds lines")),
         InputKind::Document(Format::Html) => {
             return Err(no_records("HTML", "--text gives its text"));
         }
-        InputKind::Code(language) => {
-            return Err(no_records(language.name(), "--as names a format"));
-        }
-        _ => {}
-    }
+        InputKind::Code(language) => language.name(),
+        _ if known_format(input).is_none() => "plain text",
+        _ => return read(request, input, sink),
+    };
+    // It may still be a table of one column, or a lone JSON number.
+    read(request, input, sink).map_err(|error| match error {
+        Error::Invalid(why) => no_records(
+            kind,
+            &format!(
+                "--as names a format that has. Read as {}: {why}",
+                if request.view.path.is_some() { "JSON" } else { "a table" }
+            ),
+        ),
+        other => other,
+    })
+}
+
+fn read(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Result<()> {
     let Request { view, pattern, window, .. } = request;
     let (format, start) = (format(request, input), &input.start().to_vec());
     let matcher = |text: &[u8]| pattern.as_ref().is_some_and(|pattern| pattern.is_match(text));
@@ -63,16 +78,11 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
         part: Part::Whole,
     };
     if let Some(window) = window {
-        return in_window(
-            input,
-            window,
-            format,
-            Query { part: Part::Lines { start }, ..query },
-            sink,
-        );
+        return timed::run(input, window, format, &query, sink);
     }
     // A table is taken up again only if its header is sure to lie in its start.
-    let has_header = || !is_table(format) || Heading::of(start, b',').is_followed_by_a_row;
+    let has_header =
+        || Heading::of(start, format).is_none_or(|heading| heading.is_followed_by_a_row);
     match (input.restart, &input.region) {
         (Some(Restart { line, offset }), Some(region)) if has_header() => {
             let query = Query { part: Part::From { offset, line, start }, ..query };
@@ -89,81 +99,4 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
 
 fn no_records(kind: &str, advice: &str) -> Error {
     Error::Invalid(format!("{kind} has no records; {advice}"))
-}
-
-fn is_table(format: Format) -> bool {
-    matches!(format, Format::Csv | Format::Tsv)
-}
-
-/// The records among the lines that `--since` and `--until` select.
-fn in_window(
-    input: &mut Input<'_>,
-    window: &Window,
-    format: Format,
-    query: Query<'_>,
-    sink: &mut dyn Sink,
-) -> Result<()> {
-    let format = match format {
-        Format::Json | Format::Notebook => Format::JsonLines,
-        Format::Yaml | Format::Toml => {
-            let advice =
-                "--since and --until read lines; compare a field, as in --where 'at>=2024-01-31'";
-            return Err(Error::Invalid(advice.into()));
-        }
-        other => other,
-    };
-    let expected = if format == Format::Tsv { b'\t' } else { b',' };
-    let heading = is_table(format).then(|| Heading::of(input.start(), expected));
-    let below = heading.map_or(0, |heading| heading.last_line);
-    // One view gives rows and the other takes bytes, so a thread and a pipe join them.
-    let (mut reader, writer) = io::pipe()?;
-    std::thread::scope(|scope| {
-        let entries = scope.spawn(move || {
-            let (out, notes) = (BufWriter::new(writer), Vec::new());
-            let mut lines = InPlace { out, below, line: 0, notes };
-            bounded_logs::entries(input, window, &mut lines).map(|()| lines.notes)
-        });
-        let outcome = records(&mut reader, format, &query, sink);
-        drop(reader);
-        entries.join().unwrap_or(Ok(Vec::new()))?.into_iter().for_each(|note| sink.note(note));
-        outcome
-    })
-}
-
-/// Writes rows back as lines, with empty ones between them so that each keeps its number.
-struct InPlace {
-    out: BufWriter<io::PipeWriter>,
-    /// The lines up to this one are a table's header and title, whatever times they hold.
-    below: u64,
-    line: u64,
-    notes: Vec<String>,
-}
-
-impl Sink for InPlace {
-    fn row(&mut self, row: Row<'_>) -> Result<()> {
-        let line = row.line.unwrap_or(self.line + 1);
-        if line <= self.below {
-            return Ok(());
-        }
-        let blanks = io::repeat(b'\n').take(line - std::mem::replace(&mut self.line, line) - 1);
-        let written = io::copy(&mut blanks.chain(row.text), &mut self.out)
-            .and_then(|_| self.out.write_all(b"\n"));
-        written.map_err(|_| Error::Satisfied)
-    }
-
-    fn header(&mut self, _: &[u8]) -> Result<()> {
-        Ok(())
-    }
-
-    fn summary(&mut self, text: String) {
-        self.notes.push(text);
-    }
-
-    fn note(&mut self, text: String) {
-        self.notes.push(text);
-    }
-
-    fn damage(&mut self, text: String) {
-        self.notes.push(text);
-    }
 }

@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use bstr::ByteSlice;
 
 use super::columns::Columns;
-use super::rows::{Dialect, Record, Rows};
+use super::rows::{Dialect, Record, Rows, Span};
+use crate::date::looks_like_date;
+use crate::format::Format;
 use crate::number::Number;
 
 pub const SAMPLE_BYTES: usize = 64 << 10;
@@ -15,20 +17,46 @@ const DELIMITERS: [u8; 4] = *b",\t;|";
 
 /// What stands above the rows of a table.
 pub struct Heading {
+    /// The header's lines, and its text on one line.
+    pub line: u64,
     pub last_line: u64,
+    pub text: Vec<u8>,
     pub names: Vec<String>,
+    /// The columns that hold ISO dates in at least half of the first rows.
+    pub date_columns: Vec<usize>,
     pub is_followed_by_a_row: bool,
+    pub(super) dialect: Dialect,
 }
 
 impl Heading {
-    /// `expected` is the delimiter that the file's name suggests.
-    pub fn of(start: &[u8], expected: u8) -> Self {
-        let layout = Layout::of(start, expected);
-        let rows = Reading::new(start, layout.dialect.delimiter).rows;
-        let mut rows = rows.into_iter().skip_while(|row| row.span.line < layout.header_line);
-        let header = rows.next().unwrap_or_default();
-        let (last_line, names) = (header.span.end_line, Columns::of(&header).names);
-        Self { last_line, names, is_followed_by_a_row: rows.next().is_some() }
+    /// From the start of an input, if its format is a table's.
+    pub fn of(start: &[u8], format: Format) -> Option<Self> {
+        let layout = match format {
+            Format::Csv => Layout::of(start, b','),
+            Format::Tsv => Layout::of(start, b'\t'),
+            _ => return None,
+        };
+        let mut rows = Reading::new(start, layout.dialect.delimiter).rows;
+        rows.retain(|row| row.span.line >= layout.header_line);
+        let (header, body) = rows.split_first()?;
+        let Span { start: offset, line, end_line } = header.span;
+        let lines = start[offset..].split(|&byte| byte == layout.dialect.line_end);
+        let lines = lines
+            .take((end_line - line) as usize + 1)
+            .map(|line| line.trim_end_with(|c| c == '\r'));
+        let has_dates = |&column: &usize| {
+            let dates = body.iter().filter(|row| looks_like_date(row.cell(column).trim_ascii()));
+            2 * dates.count() >= body.len().max(1)
+        };
+        Some(Self {
+            line,
+            last_line: end_line,
+            text: bstr::join("\\n", lines).replace("\n", "\\n"),
+            names: Columns::of(header).names,
+            date_columns: (0..header.width()).filter(has_dates).collect(),
+            is_followed_by_a_row: !body.is_empty(),
+            dialect: Dialect { columns: header.cells().len(), ..layout.dialect },
+        })
     }
 }
 

@@ -4,6 +4,7 @@
 //! to a piece of the input. This file reads the blocks and gives the results in order.
 
 mod columns;
+mod dated;
 mod layout;
 mod profile;
 mod rows;
@@ -13,11 +14,12 @@ use std::io::Read;
 
 use bounded_base::view::{Error, Result, Row, Sink};
 use bounded_base::{counted, line_range};
+pub use dated::DatedLines;
 pub use layout::{Heading, delimiter_of};
 
 use self::layout::{Layout, SAMPLE_BYTES, delimiter_name};
 use self::profile::Profile;
-use self::rows::{Record, Rows, Span};
+use self::rows::{Limit, Record, Rows, Span};
 use self::table::{Batch, Counts, Oddity, Table};
 use crate::blocks::{self, Input, PIECE, in_parallel};
 use crate::condition::none_passed;
@@ -85,9 +87,8 @@ fn read_header(input: &mut Input<'_>, expected: u8) -> Result<(Layout, Record)> 
     }
 }
 
-fn refuse(limit: Option<&str>, line: u64) -> Result<()> {
-    let refusal = |limit| format!("the row on line {line} passes the limit of {limit}");
-    limit.map_or(Ok(()), |limit| Err(Error::Invalid(refusal(limit))))
+fn refuse(limit: Option<Limit>, line: u64) -> Result<()> {
+    limit.map_or(Ok(()), |limit| Err(Error::Invalid(limit.message(line))))
 }
 
 /// Notes whatever had to be guessed about the table's form.
@@ -242,8 +243,10 @@ impl<'a> Reader<'a> {
         let (Counts { read, passed, .. }, table) = (&self.counts, &self.table);
         let conditions = || table.conditions.iter().map(|(_, condition)| condition);
         conditions().for_each(|condition| condition.report(sink));
-        if *read == 0 {
+        if *read == 0 && matches!(table.query.part, Part::Whole) {
             sink.note("the table has a header and no rows".into());
+        } else if *read == 0 {
+            return Ok(());
         } else if *passed == 0 {
             sink.note(none_passed(*read, "row", conditions()));
             return Ok(());

@@ -109,7 +109,7 @@ fn is_before(date: &[u8], other: &[u8]) -> bool {
         && zone(date) == zone(other)
         && zone(date).is_none_or(|at| date[16 + at..] == other[16 + at..]);
     if !is_alike && let Some((date, other)) = moment(date).zip(moment(other)) {
-        return date < other;
+        return date.compare(other).is_lt();
     }
     date < other
 }

@@ -7,8 +7,17 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr2, memchr3};
 
-pub const LONGEST_ROW: usize = 8 << 20;
-pub const MOST_CELLS: usize = 20_000;
+const LONGEST_ROW: usize = 8 << 20;
+const MOST_CELLS: usize = 20_000;
+
+#[derive(Clone, Copy)]
+pub struct Limit(&'static str);
+
+impl Limit {
+    pub fn message(self, line: u64) -> String {
+        format!("the row on line {line} passes the limit of {}", self.0)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Dialect {
@@ -163,7 +172,7 @@ pub struct Rows<'t> {
     pub offset: usize,
     pub line: u64,
     /// The limit that the next row passes.
-    pub refusal: Option<&'static str>,
+    pub refusal: Option<Limit>,
 }
 
 impl<'t> Rows<'t> {
@@ -194,7 +203,8 @@ impl<'t> Rows<'t> {
         };
         let Some(length) = length else { return false };
         if length > LONGEST_ROW || record.cells.len() > MOST_CELLS {
-            self.refusal = Some(if length > LONGEST_ROW { "8 MiB" } else { "20000 columns" });
+            self.refusal =
+                Some(Limit(if length > LONGEST_ROW { "8 MiB" } else { "20000 columns" }));
             self.line = line;
             return false;
         }

@@ -3,7 +3,7 @@
 use bounded_base::view::Result;
 
 use super::columns::Columns;
-use super::rows::{Dialect, Quoting, Record, Rows, Span};
+use super::rows::{Dialect, Limit, Quoting, Record, Rows, Span};
 use crate::blocks::Strings;
 use crate::condition::{Condition, ValueType};
 use crate::query::Query;
@@ -80,7 +80,7 @@ pub struct Batch<'a> {
     /// How much of the piece was read. The rest is a row that goes on, or is refused.
     pub length: usize,
     pub lines: u64,
-    pub refusal: Option<&'static str>,
+    pub refusal: Option<Limit>,
     pub counts: Counts,
     pub conditions: Vec<Condition<'a>>,
     pub rows: Strings,

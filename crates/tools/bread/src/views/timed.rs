@@ -1,0 +1,128 @@
+//! `--since` and `--until` on records. The view of a log chooses the lines.
+
+use std::io::{self, BufWriter, Read};
+
+use bounded_base::counted;
+use bounded_base::view::{Collected, Error, Result, Row, Sink};
+use bounded_documents::{DatedLines, Format, Heading, Part, Query, records};
+use bounded_logs::Window;
+
+use super::input::Input;
+
+pub(super) fn run(
+    input: &mut Input<'_>,
+    window: &Window,
+    format: Format,
+    query: &Query<'_>,
+    sink: &mut dyn Sink,
+) -> Result<()> {
+    let format = match format {
+        Format::Json | Format::Notebook => Format::JsonLines,
+        Format::Yaml | Format::Toml => {
+            let advice =
+                "--since and --until read lines; compare a field, as in --where 'at>=2024-01-31'";
+            return Err(Error::Invalid(advice.into()));
+        }
+        other => other,
+    };
+    let start = &input.start().to_vec();
+    let heading = Heading::of(start, format);
+    if let Some(heading) = &heading
+        && !(query.names_fields() || query.summary)
+    {
+        sink.header(&[format!("{}:", heading.line).as_bytes(), &heading.text].concat())?;
+        let remarks = each_line(input, window, Some(heading), |line, text| {
+            if query.matcher.is_some_and(|matches| !matches(text)) {
+                return Ok(());
+            }
+            sink.row(Row { label: &format!("{line}:"), text, line: Some(line), ..Row::default() })
+        });
+        return remarks.map(|remarks| pass_on(remarks, sink));
+    }
+    // One view gives rows and the other takes bytes, so a thread and a pipe join them.
+    let (mut reader, writer) = io::pipe()?;
+    std::thread::scope(|scope| {
+        let entries = scope.spawn(|| {
+            let (mut out, mut last) = (BufWriter::new(writer), 0);
+            each_line(input, window, heading.as_ref(), |line, text| {
+                // Empty lines stand for those that are left out, so that each keeps its number.
+                let blanks = io::repeat(b'\n').take(line - std::mem::replace(&mut last, line) - 1);
+                let written = io::copy(&mut blanks.chain(text).chain(&b"\n"[..]), &mut out);
+                written.map(drop).map_err(|_| Error::Satisfied)
+            })
+        });
+        let query = Query { part: Part::Lines { start }, ..*query };
+        let outcome = records(&mut reader, format, &query, sink);
+        drop(reader);
+        match entries.join().expect("a panic aborts") {
+            Err(Error::Satisfied) => outcome,
+            remarks => remarks.map(|remarks| pass_on(remarks, sink)).and(outcome),
+        }
+    })
+}
+
+/// Calls `take` with each line in the window, below any heading, and returns the remarks.
+fn each_line(
+    input: &mut dyn Read,
+    window: &Window,
+    heading: Option<&Heading>,
+    mut take: impl FnMut(u64, &[u8]) -> Result<()> + Send,
+) -> Result<Collected> {
+    let dated = heading.and_then(|heading| Some((heading, *heading.date_columns.first()?)));
+    let below = heading.map_or(0, |heading| heading.last_line);
+    let take = |row: Row<'_>| {
+        let text = if dated.is_some() { DatedLines::original(row.text) } else { Some(row.text) };
+        row.line
+            .filter(|&line| line > below)
+            .zip(text)
+            .map_or(Ok(()), |(line, text)| take(line, text))
+    };
+    let mut sink = EachRow { take, remarks: Collected::default() };
+    let Some((heading, column)) = dated else {
+        return bounded_logs::entries(input, window, &mut sink).map(|()| sink.remarks);
+    };
+    let (mut lines, name) = (DatedLines::new(input, heading, column), &heading.names[column]);
+    bounded_logs::entries(&mut lines, window, &mut sink)?;
+    if heading.date_columns.len() > 1 {
+        sink.note(format!("the times are those of column {name}; --where compares any other"));
+    }
+    if lines.undated > 0 {
+        sink.note(format!(
+            "left out {} with no date in column {name}",
+            counted(lines.undated, "row")
+        ));
+    }
+    Ok(sink.remarks)
+}
+
+fn pass_on(remarks: Collected, sink: &mut dyn Sink) {
+    remarks.summary.into_iter().chain(remarks.notes).for_each(|note| sink.note(note));
+    remarks.damage.into_iter().for_each(|damage| sink.damage(damage));
+}
+
+struct EachRow<F> {
+    take: F,
+    remarks: Collected,
+}
+
+impl<F: FnMut(Row<'_>) -> Result<()> + Send> Sink for EachRow<F> {
+    fn row(&mut self, row: Row<'_>) -> Result<()> {
+        (self.take)(row)
+    }
+
+    fn header(&mut self, _: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
+    fn summary(&mut self, text: String) {
+        self.remarks.summary(text);
+    }
+
+    fn note(&mut self, text: String) {
+        self.remarks.note(text);
+    }
+
+    fn damage(&mut self, text: String) {
+        self.remarks.damage(text);
+    }
+}

@@ -1,0 +1,94 @@
+//! A table as lines that start with their row's date, so that it can be read as a log.
+//!
+//! In the row as it is written, the date may lie far to the right, and the number in the next cell
+//! would be taken for a fraction of its second.
+
+use std::io::{self, Read};
+
+use super::layout::Heading;
+use super::rows::{Record, Rows};
+use crate::blocks::{self, Input};
+use crate::date::looks_like_date;
+
+/// Comes between the date and the line.
+const SEPARATOR: &str = " \u{1f}";
+
+/// The lines of rows that have no date, and of the heading, are empty.
+pub struct DatedLines<'a> {
+    input: Input<'a>,
+    heading: &'a Heading,
+    column: usize,
+    /// The line that the unread input starts on, and the line that `text` ends on.
+    read_line: u64,
+    written_line: u64,
+    text: Vec<u8>,
+    given: usize,
+    /// How many rows had no date.
+    pub undated: u64,
+}
+
+impl<'a> DatedLines<'a> {
+    pub fn new(input: &'a mut dyn Read, heading: &'a Heading, column: usize) -> Self {
+        let (input, text) = (Input::new(input), Vec::new());
+        Self { input, heading, column, read_line: 1, written_line: 1, text, given: 0, undated: 0 }
+    }
+
+    /// The table's own line within one of these.
+    pub fn original(line: &[u8]) -> Option<&[u8]> {
+        bstr::ByteSlice::split_once_str(line, SEPARATOR).map(|(_, original)| original)
+    }
+
+    fn convert(&mut self) -> io::Result<()> {
+        let (unread, mut record) = (self.input.unread(), Record::default());
+        let mut rows =
+            Rows::new(unread, self.input.is_last(), self.heading.dialect, self.read_line);
+        while rows.next(&mut record) {
+            let date = record.cell(self.column).trim_ascii();
+            if record.span.line <= self.heading.last_line || record.width() == 0 {
+                continue;
+            } else if !looks_like_date(date) {
+                self.undated += 1;
+                continue;
+            }
+            // A time of day may have the next column to itself.
+            let clock = match record.cell(self.column + 1).trim_ascii() {
+                _ if date.len() > 10 => &b""[..],
+                clock @ ([_, b':', _, _, ..] | [_, _, b':', _, _, ..])
+                    if clock[0].is_ascii_digit() =>
+                {
+                    clock
+                }
+                _ => b"00:00:00",
+            };
+            let lines = unread[record.span.start..rows.offset]
+                .split(|&byte| byte == self.heading.dialect.line_end);
+            for (line, number) in lines.zip(record.span.line..) {
+                self.text.resize(self.text.len() + (number - self.written_line) as usize, b'\n');
+                self.written_line = number + 1;
+                for part in [date, b" ", clock, SEPARATOR.as_bytes(), line, b"\n"] {
+                    self.text.extend_from_slice(part);
+                }
+            }
+        }
+        if let Some(refusal) = rows.refusal {
+            return Err(io::Error::other(refusal.message(rows.line)));
+        }
+        self.read_line = rows.line;
+        self.input.advance(rows.offset);
+        Ok(())
+    }
+}
+
+impl Read for DatedLines<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.given == self.text.len() && !self.input.is_last() {
+            self.text.clear();
+            self.given = 0;
+            blocks::read_block(&mut self.input)?;
+            self.convert()?;
+        }
+        let length = (&self.text[self.given..]).read(buffer)?;
+        self.given += length;
+        Ok(length)
+    }
+}

@@ -1,0 +1,63 @@
+//! Records through the binary, where bread joins the documents crate to kinds, times and encodings.
+
+use crate::support::Sandbox;
+
+#[test]
+fn a_time_window_keeps_a_tables_header_and_combines_with_filters() {
+    let sandbox = Sandbox::new();
+    let rows = "1,\"a\nb\",2024-03-01 09:00:00,700\n2,c,2024-03-02 09:00:00,900\n3,d,,800\n4,e,2024-03-03,5\n";
+    sandbox.write("t.csv", format!("Exported 2024-03-09 10:00\nid,note,at,ms\n{rows}"));
+    let data =
+        |flags: &str| sandbox.sh(&format!("bread {flags} t.csv 2>/dev/null")).exits(0).data();
+    assert_eq!(data("--since 2024-03-03"), "2:id,note,at,ms\n7:4,e,2024-03-03,5\n");
+    assert_eq!(data("--until 2024-03-01T09:00:00.5 --fields id"), "id\n1\n");
+    assert_eq!(data("--since 2024-03-02 --where 'ms>500' --fields id -n"), "id\n5:2\n");
+    sandbox.sh("bread --since 2024-03-02 t.csv").says("left out 1 row with no date in column at");
+}
+
+#[test]
+fn a_pipe_is_known_by_its_content_and_match_alone_gives_lines() {
+    let sandbox = Sandbox::new();
+    for (text, line) in [
+        ("name: a\nspec:\n  port: 80\n", "3:  port: 80\n"),
+        ("[spec]\nport = 80\n", "2:port = 80\n"),
+        ("level=info spec.port=80\n", "1:level=info spec.port=80\n"),
+    ] {
+        sandbox.write("f", text);
+        assert_eq!(
+            sandbox.sh("gzip <f | bread --fields spec.port 2>/dev/null").data(),
+            "{\"spec.port\":80}\n"
+        );
+        assert_eq!(sandbox.sh("cat f | bread --match port").data(), line);
+    }
+    sandbox.sh("bread --summary f").says("1 line in 1 pattern");
+}
+
+#[test]
+fn a_kind_without_records_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.xml", "<a/>\n").write("a.sh", "A=1\n").write("a.log", "it began\nit ended\n");
+    for (file, kind) in [("a.xml", "XML"), ("a.sh", "shell"), ("a.log", "plain text")] {
+        sandbox
+            .sh(&format!("bread --where a=1 {file}"))
+            .exits(2)
+            .says(&format!("{kind} has no records"));
+    }
+}
+
+#[test]
+fn a_page_is_decoded_as_it_says_unless_the_user_says_otherwise() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.html", b"<meta charset=windows-1252><p>caf\xe9 \x80");
+    assert_eq!(sandbox.sh("bread --text p.html").data(), "café €\n");
+    assert_eq!(sandbox.sh("bread --text --encoding koi8-r p.html 2>/dev/null").data(), "cafИ ─\n");
+}
+
+#[test]
+fn a_string_that_comes_in_pieces_is_one_row() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.json", format!("{{\"s\":\"{}\"}}", r"é\n".repeat(400_000)));
+    sandbox.write("want", "é\n".repeat(400_000) + "\n");
+    sandbox.sh("bread --no-limit --raw --path .s a.json | cmp - want").exits(0);
+    assert_eq!(sandbox.sh("bread --json --path .s a.json").bounded().json()["total"], 1);
+}
