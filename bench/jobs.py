@@ -137,6 +137,7 @@ def wide() -> list[Job]:
 
     blocked = """jq -c 'select(.state == "blocked") | {id, owner}' 20MB.jsonl"""
     window = """awk '$1 >= "2026-02-01T03:00" && $1 < "2026-02-01T03:15"' 200MB.log"""
+    calls = total_is("git grep -Iw kmalloc | wc -l")
     big_header = "linux/drivers/net/wireless/realtek/rtw89/core.h"
     return [
         search("-i, Linux tree", "-i mutex_lock"),
@@ -178,6 +179,12 @@ def wide() -> list[Job]:
         ),
         Job("bsearch, pipe, rare word", "cat 1GiB.log | bsearch zebra", "cat 1GiB.log | rg zebra", "rg", same),
         Job("bsearch, pipe, common word", "cat 200MB.log | bsearch INFO", "cat 200MB.log | rg INFO", "rg", rows),
+        Job("bsearch, pipe, every line", "cat 200MB.log | bsearch 2026", "cat 200MB.log | rg 2026", "rg", rows),
+        in_linux("bsearch -p, Linux tree", "bsearch -pw kmalloc", "git grep -npw kmalloc", "git grep -p", calls),
+        in_linux("bsearch -W, Linux tree", "bsearch -Ww kmalloc", "git grep -nWw kmalloc", "git grep -W", calls),
+        log_search("with a back-reference", r"-P '\b(\w+) \1\b' 200MB.log", "grep -n"),
+        search("-U, Linux tree", r"-U 'kfree\(\w+\);\n\s+return'"),
+        log_search("-U, 200 MB log", r"-U 'ERROR.*\n.*ERROR' 200MB.log"),
         log_search("in gzip", "ERROR 200MB.log.gz", "rg -nz"),
         log_search("in zstd", "ERROR 200MB.log.zst", "rg -nz"),
         log_search("in xz", "ERROR 20MB.log.xz", "rg -nz"),

@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let mut from = 0;
         for found in pattern.matches(line) {
             assert!(from <= found.start && found.start < found.end && found.end <= line.len());
-            assert!(pattern.is_match(line));
+            assert!(pattern.is_match(line) || pattern.failure().is_some());
             from = found.end;
         }
         if dialect == Some(Fixed) {

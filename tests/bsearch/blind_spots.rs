@@ -36,6 +36,63 @@ fn a_binary_or_compressed_match_is_named() {
 }
 
 #[test]
+fn archives_in_a_folder_are_named_and_z_searches_them() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("echo hit | gzip >a.gz; echo hit | bzip2 >b.bz2").exits(0);
+    for flags in ["", "-a", "--plain"] {
+        sandbox.sh(&format!("bsearch {flags} hit .")).exits(1).says("./a.gz").says("add -z");
+    }
+    assert_eq!(sandbox.sh("bsearch -z hit").all(), "a.gz:1:hit\nb.bz2:1:hit\n");
+    sandbox.sh("bsearch -o hit").exits(1).says("add --search-zip");
+    assert_eq!(sandbox.sh("bsearch -oh --search-zip hit").out, "hit\nhit\n");
+}
+
+#[test]
+fn a_format_that_cannot_be_unpacked_is_named_as_not_searched() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.zip", "PK\x03\x04\0\0name.txt").write("b", "hit\n");
+    let ran = sandbox.sh("bsearch hit a.zip b");
+    assert_eq!(ran.exits(2).says("a.zip: not searched: it is a zip archive").out, "b:1:hit\n");
+    sandbox.sh("bsearch absent").exits(1).says("a.zip is a zip archive");
+    sandbox.sh("bsearch -z hit").exits(0).says("a.zip is a zip archive");
+    assert_eq!(sandbox.sh("bsearch -al name.txt a.zip").exits(0).out, "a.zip\n");
+}
+
+#[test]
+fn text_that_only_looks_like_a_match_is_named_also_beside_real_ones() {
+    for (pattern, hidden, advice) in [
+        ("error: a", &b"\x1b[31merror\x1b[0m: a\n"[..], "--plain"),
+        ("café", b"caf\xe9\n", "--encoding"),
+        ("café", "cafe\u{301}\n".as_bytes(), "other Unicode form"),
+        ("cafe\u{301}", "café\n".as_bytes(), "other Unicode form"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("log", hidden);
+        sandbox.sh(&format!("bsearch '{pattern}' log")).exits(1).says(advice);
+        sandbox.sh(&format!("cat log | bsearch -q '{pattern}'")).exits(1).says(advice);
+        sandbox.write("a", pattern).sh(&format!("bsearch '{pattern}'")).exits(0).says(advice);
+        assert_eq!(sandbox.sh(&format!("bsearch '{pattern}' a")).err, "");
+    }
+    let ran = Sandbox::new().sh(r"printf '\033[1mhit\033[m\n' | bsearch -c hit");
+    assert_eq!(ran.all(), "1\n");
+}
+
+#[test]
+fn a_word_may_stand_beside_bytes_that_are_not_utf8() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f", b"caf\xe9 token\xe9\n").sh("bsearch -w token f").exits(0).says("token");
+}
+
+#[test]
+fn a_quiet_search_speaks_only_of_what_it_could_not_see() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.write("a", "a\n").sh("bsearch -q x").exits(1).all(), "");
+    sandbox.write(".ignore", "gen\n").write("gen", "x\n");
+    assert_eq!(sandbox.sh("bsearch -q x").exits(1).says("gen (ignored; add -u)").out, "");
+    assert_eq!(sandbox.sh("bsearch -q a").exits(0).all(), "");
+}
+
+#[test]
 fn a_rule_that_hides_most_of_the_tree_is_named() {
     let sandbox = Sandbox::new();
     sandbox.write(".gitignore", "*.o\n/*\n!/pkg/\n").write("pkg/rules", "");

@@ -41,11 +41,15 @@ fn regex(dice: &mut Dice, dialect: &str, depth: usize) -> String {
 
 fn flags(dice: &mut Dice, choices: &[&'static str], most: usize) -> Vec<&'static str> {
     let mut flags: Vec<_> = (0..dice.below(most + 1)).map(|_| dice.pick(choices)).collect();
-    // With -o, bsearch prints no `--` between groups.
-    if flags.contains(&"-o") {
-        flags.retain(|flag| !matches!(flag.as_bytes()[1], b'A' | b'B' | b'C' | b'0'..=b'9'));
+    // With -v and context, grep's -o prints the matches of the lines that were not selected.
+    if flags.contains(&"-o") && flags.iter().any(is_context) {
+        flags.retain(|flag| *flag != "-v");
     }
     flags
+}
+
+fn is_context(flag: &&str) -> bool {
+    matches!(flag.as_bytes()[1], b'A' | b'B' | b'C' | b'0'..=b'9')
 }
 
 /// `input` is the operands or the redirection, as shell text.
@@ -89,9 +93,12 @@ fn patterns_and_flags_mean_what_they_do_in_grep() {
         };
         let (first, second) = (pattern(), pattern());
         let mut words = flags(&mut dice, &FLAGS, 4);
-        // grep has no one answer to whether an empty match is a word, or to -P `é` a letter.
-        let may_be_empty = [&first, &second].iter().any(|each| each.contains(['*', '?']));
-        words.retain(|flag| *flag != "-w" || !(may_be_empty || dialect == "-P"));
+        // grep has no one answer to whether `é` is a letter in -P.
+        words.retain(|flag| *flag != "-w" || dialect != "-P");
+        // For a line whose matches are all empty, grep's -o prints a `--` with no row after it.
+        if words.contains(&"-o") && [&first, &second].iter().any(|each| each.contains(['*', '?'])) {
+            words.retain(|flag| !is_context(flag));
+        }
         words.extend([dialect, "-e", &first]);
         sandbox.write("patterns", format!("{second}\n"));
         match dice.below(8) {
@@ -182,6 +189,34 @@ fn habits_work_without_a_dialect_or_a_second_thought() {
     }
     sandbox.sh("bsearch 'r(e)sume' f").exits(1).says("-E reads");
     sandbox.sh(r"bsearch -E 'end\|resume' f").exits(1).says("without -E");
+}
+
+#[test]
+fn back_references_look_around_and_classes_work_as_in_grep() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f", "so so\nsee SEe\nid=12 id=7\nabab\na—b\n½\nx\u{3000}y\n\x1b[1m\n\n a\n");
+    for (dialect, pattern) in [
+        ("-G", r"\(.\)\1"),
+        ("-G", r"\<\([a-z]*\) \1\>"),
+        ("-E", r"(a)(b)\1\2|(s)o \3"),
+        ("-E", r"(a)|\1"),
+        ("-E", "[[:punct:]]"),
+        ("-E", "[[:blank:]]y"),
+        ("-E", "[[:alphabet:]]"),
+        ("-E", "a{}"),
+        ("-P", r"(?<=id=)\d+(?! )"),
+        ("-P", r"id=\K\d+"),
+        ("-P", r"\033\["),
+        ("-P", r"(?<twice>\w)\k<twice>"),
+    ] {
+        for flag in ["-c", "-ic", "-wc", "-xc", "-vc", "-o"] {
+            assert_as_grep(&sandbox, &[flag, dialect, "-e", pattern], "f");
+        }
+    }
+    sandbox.write("f", "\n a\na \na b\na  b\n. a\n");
+    for pattern in [" *", "x*", r"\W*"] {
+        assert_as_grep(&sandbox, &["-wE", "-e", pattern], "f");
+    }
 }
 
 #[test]

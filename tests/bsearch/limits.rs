@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::process::Stdio;
 
+use super::Dice;
 use crate::support::{Ran, Sandbox};
 
 /// Limits the heap, which unlike the address space does not depend on the threads' reservations.
@@ -25,7 +26,7 @@ fn a_line_larger_than_memory_is_searched_to_its_end() {
     let run = |rest: &str| sandbox.sh(&format!("{LITTLE_MEMORY} {rest}"));
     run("bsearch needle f").bounded().exits(0).says("xneedle");
     run("bsearch -B1 after f").bounded().exits(0).says("1-[bytes 0-").says("2:after");
-    run("cat f | bsearch needle").bounded().exits(2).says("search it as a plain file");
+    run("cat f | bsearch needle").bounded().exits(0).says("xneedle");
 }
 
 #[test]
@@ -59,6 +60,26 @@ fn a_file_that_shrinks_is_an_error_and_not_a_crash() {
     }
 }
 
+/// Only Linux tells another process that a file has been mapped.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_line_that_shrinks_under_the_regex_is_an_error_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f", format!("hit{}2345\n", "x".repeat(60 << 20)));
+    let mut command = sandbox.command("bsearch");
+    command.args(["hit.*2[3-4]45", "f"]).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let child = command.spawn().unwrap();
+    let maps = format!("/proc/{}/maps", child.id());
+    let is_mapped = || std::fs::read_to_string(&maps).unwrap().contains("work/f\n");
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);
+    while !is_mapped() {
+        assert!(std::time::Instant::now() < deadline, "the line was never mapped");
+        std::thread::yield_now();
+    }
+    sandbox.write("f", "");
+    Ran::from(child.wait_with_output().unwrap()).exits(2).says("the file shrank");
+}
+
 #[test]
 fn files_that_vanish_are_counted_and_no_error() {
     let sandbox = Sandbox::new();
@@ -72,17 +93,46 @@ fn files_that_vanish_are_counted_and_no_error() {
 #[test]
 fn a_search_that_runs_out_of_time_can_be_continued() {
     let sandbox = Sandbox::new();
-    sandbox.sh("mkdir -p a b; seq 900000 >a/n; cp a/n b/n; echo 77777 >c").exits(0);
-    let whole = sandbox.sh("bsearch -B1 77777");
-    for limit in ["1ms", "2ms", "5ms"] {
-        let first = sandbox.sh(&format!("bsearch --timeout {limit} -B1 77777"));
-        let mut joined = first.data();
-        if first.code != 0 {
-            first.exits(2).says("out of time").says("at least");
-            let next = first.next_command().unwrap() + " --timeout 60s";
-            joined.extend(sandbox.pages(&next).iter().map(Ran::data));
-        }
-        assert_eq!(joined, whole.out, "{}", first.all());
+    sandbox.sh("mkdir -p a b; seq 400000 >a/n; cp a/n b/n; echo 77777 >c").exits(0);
+    // A back-reference makes every line cost something, so that no machine is done in time.
+    let query = r"-B1 '(7)\1{4}'";
+    let first = sandbox.sh(&format!("bsearch --timeout 2ms {query}"));
+    first.exits(2).says("out of time").says("at least");
+    let later = sandbox.pages(&(first.next_command().unwrap() + " --timeout 60s"));
+    let joined = first.data() + &later.iter().map(Ran::data).collect::<String>();
+    assert_eq!(joined, sandbox.sh("grep -rn -B1 77777 a/n b/n c").out);
+}
+
+#[test]
+fn too_much_backtracking_is_an_error_beside_the_matches() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f", format!("aab\n{}\naab\n", "a".repeat(80))).write("g", "aab\n");
+    let ran = sandbox.sh(r"bsearch '^(a|aa)+\1(?=b)'");
+    assert_eq!(ran.exits(2).says("f: the pattern backtracks too much").out, "f:1:aab\ng:1:aab\n");
+}
+
+#[test]
+fn thousands_of_patterns_are_all_found() {
+    let sandbox = Sandbox::new();
+    let mut dice = Dice(7);
+    let mut word = || (0..8).map(|_| char::from(b'a' + dice.below(26) as u8)).collect::<String>();
+    let words: Vec<_> = (0..5000).map(|_| word()).collect();
+    let lines =
+        words.iter().step_by(5).map(|known| format!("{}\n{}7\n", word(), known.to_uppercase()));
+    sandbox.write("w", lines.collect::<String>());
+    sandbox.write("plain", words.join("\n")).write("regexes", words.join("[0-9]+\n") + "$");
+    for flags in ["-Fi -f plain", "-Ei -f plain", "-Eix -f regexes"] {
+        assert_eq!(sandbox.sh(&format!("bsearch -c {flags} w")).all(), "1000\n", "{flags}");
+    }
+}
+
+#[test]
+fn context_of_any_size_takes_little_memory() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("(yes $(printf '%099d' 0) | head -700000; echo hit) >f");
+    for search in ["bsearch -B 690000 hit f", "cat f | bsearch -n -B 690000 hit"] {
+        let page = sandbox.sh(&format!("{LITTLE_MEMORY} {search}"));
+        assert!(page.bounded().exits(0).data().starts_with("10001-000"), "{page:?}");
     }
 }
 
@@ -109,7 +159,7 @@ fn a_tree_deeper_than_any_path_is_walked() {
     assert_eq!(joined("bsearch -l hit"), format!("{path}\n"));
     assert_eq!(joined("bls --flat"), format!("{path}\n"));
     sandbox.sh("bsearch hit").bounded().exits(0);
-    sandbox.sh("bsearch --json hit").bounded().exits(0);
+    sandbox.sh("bsearch --json hit").bounded().exits(2).says("raise --max-bytes");
     sandbox.sh("bls").bounded().exits(0).says("1 file in 2000 folders");
     sandbox.sh("rm -r dir");
 }

@@ -1,8 +1,10 @@
 //! bsearch.
 
 mod blind_spots;
+mod definitions;
 mod first_page;
 mod like_grep;
+mod like_ripgrep;
 mod limits;
 mod paging;
 mod stdin;

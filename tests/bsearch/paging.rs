@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
+use serde_json::Value;
+
 use super::Dice;
 use crate::support::{Ran, Sandbox};
 
@@ -25,44 +27,114 @@ fn caps(dice: &mut Dice) -> (usize, usize) {
     (512 + dice.below(spread), dice.pick(&[12, 20, 500]))
 }
 
+const FLAGS: [&str; 25] = [
+    "",
+    "",
+    "-C1",
+    "-A2",
+    "-B3",
+    "-o",
+    "-o -C1",
+    "-c",
+    "-l",
+    "-L",
+    "-m2",
+    "-m3 -C2",
+    "-om3",
+    "-Z",
+    "-lZ",
+    "-v",
+    "-h -A1",
+    "-N",
+    "-p",
+    "-p -C1",
+    "-W --raw",
+    "-Wm2 --raw",
+    "--vimgrep",
+    r"-U -e ' \n.'",
+    r"-Uo -e 't\s+h' -A1",
+];
+
+/// A search of a tree, a file, an archive or a pipe, with `%` where more flags go.
+fn search(sandbox: &Sandbox, dice: &mut Dice, flags: &str) -> String {
+    plant(sandbox, dice);
+    let nested = |dice: &mut Dice| {
+        let lines = ["def f():\n", "  def g():\n", "    hit\n", "  hit hit\n", "  no \n", "hit\n"];
+        "def e():\n".to_owned() + &dice.string(&lines, 90)
+    };
+    sandbox.write("code.py", nested(dice)).sh("gzip -fk code.py").exits(0);
+    let pattern = if flags.contains("-e") { "-e hit" } else { dice.pick(&PATTERNS) };
+    let (feed, roots) = dice.pick(&[
+        ("", ""),
+        ("", "--search-zip ."),
+        ("", "d a.c 'a b' d"),
+        ("", "-- -n a.c d.txt"),
+        ("", "code.py"),
+        ("", "code.py.gz"),
+        ("cat code.py |", ""),
+        ("cat code.py.gz |", "a.c - d"),
+    ]);
+    format!("{feed} bsearch % {flags} {pattern} {roots}")
+}
+
 #[test]
 fn text_pages_join_to_the_whole_result() {
-    let flags = [
-        "", "", "-C1", "-A2", "-B3", "-o", "-c", "-l", "-L", "-m2", "-m3 -C2", "-om3", "-Z", "-lZ",
-        "-v", "-h -A1", "-N",
-    ];
     let (sandbox, mut dice) = (Sandbox::new(), Dice(4));
-    for _ in 0..70 {
-        plant(&sandbox, &mut dice);
-        let roots = dice.pick(&["", ".", "d a.c 'a b' d", "-- -n a.c d.txt"]);
-        let query = format!("{} {} {roots}", dice.pick(&flags), dice.pick(&PATTERNS));
+    for flags in FLAGS.repeat(4) {
+        let search = search(&sandbox, &mut dice, flags);
         let (bytes, lines) = caps(&mut dice);
-        let line = format!("bsearch --max-bytes {bytes} --max-lines {lines} {query}");
+        let line = search.replace('%', &format!("--max-bytes {bytes} --max-lines {lines}"));
         let pages = sandbox.pages(&line);
         let joined: String = pages.iter().map(|page| page.within(bytes, lines).data()).collect();
-        assert_eq!(joined, sandbox.sh(&format!("bsearch --no-limit {query}")).out, "{line}");
+        assert_eq!(joined, sandbox.sh(&search.replace('%', "--no-limit")).out, "{line}");
     }
 }
 
 #[test]
-fn json_pages_join_to_the_whole_result() {
-    let flags = ["", "-C1", "-o", "-c", "-l", "-m2 -A1", "-Z"];
+fn json_pages_join_with_the_same_keys_and_total() {
     let (sandbox, mut dice) = (Sandbox::new(), Dice(5));
-    for _ in 0..30 {
-        plant(&sandbox, &mut dice);
-        sandbox.write("dense", "hit\n".repeat(dice.below(40)));
-        let query = format!("--json {} {}", dice.pick(&flags), dice.pick(&PATTERNS));
+    let keys = |page: &Value| page.as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+    for flags in FLAGS.repeat(2) {
+        let search = search(&sandbox, &mut dice, flags);
         let (bytes, lines) = caps(&mut dice);
-        let line = format!("bsearch --max-bytes {bytes} --max-lines {lines} {query}");
-        let whole = sandbox.sh(&format!("bsearch --no-limit {query}")).json();
+        let bytes = bytes + 150;
+        let line = search.replace('%', &format!("--json --max-bytes {bytes} --max-lines {lines}"));
+        let whole = sandbox.sh(&search.replace('%', "--json --no-limit")).json();
         let mut rows = Vec::new();
         for page in sandbox.json_pages(&line) {
-            let page = page.within(bytes, lines).json();
-            assert_eq!(page["total"], whole["total"], "{line}");
+            let mut page = page.within(bytes, lines).json();
+            page.as_object_mut().unwrap().remove("summary");
+            assert_eq!((keys(&page), &page["total"]), (keys(&whole), &whole["total"]), "{line}");
             rows.extend(page["rows"].as_array().unwrap().iter().cloned());
         }
         assert_eq!(&rows, whole["rows"].as_array().unwrap(), "{line}");
     }
+}
+
+#[test]
+fn a_cap_too_small_for_a_name_says_which_limit_to_raise() {
+    let sandbox = Sandbox::new();
+    sandbox.write("n".repeat(250), "hit\n".repeat(9));
+    for search in ["hit", "hit n*"] {
+        for page in sandbox.json_pages(&format!("bsearch --json --max-bytes 512 {search}")) {
+            let object = page.within(512, 500).json();
+            let rows = object["rows"].as_array().unwrap();
+            assert!(rows.iter().all(|row| row["path"].is_string() && row["line"].is_u64()));
+            assert_eq!(rows.is_empty(), page.out.contains("raise --max-bytes"), "{page:?}");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_was_emptied_or_cut_short_is_refused() {
+    let sandbox = Sandbox::new();
+    for edit in [":>f", "seq 5 >f", "sed -i 400,3000d f", "rm f"] {
+        let next = sandbox.sh("seq 3000 >f; bsearch . f").next_command().unwrap();
+        sandbox.sh(&format!("{edit}; {next}")).exits(2);
+    }
+    let next = sandbox.sh("seq 3000 | bsearch .").next_command().unwrap();
+    std::fs::remove_dir_all(sandbox.store()).unwrap();
+    sandbox.sh(&next).exits(2).says("saved rows");
 }
 
 #[test]
@@ -159,7 +231,7 @@ fn an_edit_between_pages_skips_nothing_or_is_refused() {
         ("rm $(cut -d: -f1 ../shown | uniq)".into(), false),
         ("for f in *; do tac $f >../t; cp ../t $f; done".into(), false),
         ("sed -i '1,3d; $d' *".into(), false),
-        ("truncate -s 20 *".into(), false),
+        ("sed -i '4,$d' *".into(), false),
     ];
     for (edit, must_go_on) in edits {
         for lines in [1, 7, 90] {

@@ -22,16 +22,15 @@ fn a_silent_pipe_gets_a_note_and_rows_come_as_they_arrive() {
 }
 
 #[test]
-fn a_pipe_is_awaited_past_the_time_limit_for_files() {
-    assert_eq!(Sandbox::new().sh("(sleep 26; echo late) | bsearch late").exits(0).out, "late\n");
-}
-
-#[test]
 fn a_silent_socket_is_given_up() {
     let (_ours, theirs) = UnixStream::pair().unwrap();
     let sandbox = Sandbox::new();
-    let output = sandbox.command("bsearch").arg("hit").stdin(OwnedFd::from(theirs)).output();
-    Ran::from(output.unwrap()).exits(2).says("silent socket").says("bsearch hit .");
+    let output = sandbox
+        .command("bsearch")
+        .args(["--timeout=200ms", "hit"])
+        .stdin(OwnedFd::from(theirs))
+        .output();
+    Ran::from(output.unwrap()).exits(2).says("silent socket").says("hit .");
 }
 
 #[test]

@@ -89,8 +89,13 @@ impl Outliner {
             }
             _ => None,
         };
-        let outline =
-            |text| Outlined::try_new(text, |text| Holders::of_file(&source.path, text).ok_or(()));
+        // The language of `a.py.gz` is that of `a.py`.
+        let dot = memchr::memrchr(b'.', &source.path);
+        let path = match (source.decoded.compression, dot) {
+            (Some(_), Some(dot)) => &source.path[..dot],
+            _ => &source.path,
+        };
+        let outline = |text| Outlined::try_new(text, |text| Holders::of_file(path, text).ok_or(()));
         let name = || escape::name(&source.path);
         let Some(Ok(outlined)) = text.map(outline) else {
             self.notes[1].get_or_insert_with(|| {
@@ -112,15 +117,16 @@ impl Outliner {
             headers: BTreeSet::new(),
             oversize: BTreeSet::new(),
         };
-        if self.query.enclosing == Some(Enclosing::Whole) {
-            self.choose_whole(&mut outline, row_cost);
+        // Context may run into the next definition before its match is known.
+        if self.query.context.is_some() {
+            self.look_ahead(&mut outline, row_cost);
         }
         Some(outline)
     }
 
-    /// A match late in a class shows the class from its start, and so all matches must be known
+    /// With `-W`, a match late in a class shows it from its start, so all matches must be known
     /// before the first row. That takes a second search of this one file.
-    fn choose_whole(&self, outline: &mut Outline, row_cost: impl Fn(&Holder) -> usize) {
+    fn look_ahead(&self, outline: &mut Outline, row_cost: impl Fn(&Holder) -> usize) {
         let mut reading = Reading { text: outline.text(), at: 0, spans: Default::default() };
         let mut wanted = Wanted {
             rows: u64::MAX,
@@ -133,7 +139,9 @@ impl Outliner {
             let hits = self.scanner.scan_next(&mut reading, wanted);
             for line in &hits.lines {
                 let Some(holder) = outline.holder(lines_before + line.index) else { continue };
-                if !outline.headers.insert(holder.header_line - 1) {
+                if !outline.headers.insert(holder.header_line - 1)
+                    || self.query.enclosing != Some(Enclosing::Whole)
+                {
                     continue;
                 }
                 let is_oversize = self

@@ -100,7 +100,7 @@ impl Lines<'_> {
             }
             self.file.selected += 1;
         }
-        self.show_context(source, self.file.context_until, start.offset + hits.length as u64, None)
+        self.show_context(source, self.file.context_until, start.offset + hits.length as u64)
     }
 
     /// Keeps the block at hand, or the whole file once its definitions are needed.
@@ -143,7 +143,7 @@ impl Lines<'_> {
         let holder = self.file.outline().and_then(|outline| outline.holder(line.index));
         let mut until = 0;
         if self.query.has_surroundings() {
-            self.show_context(source, self.file.context_until, line.offset, None)?;
+            self.show_context(source, self.file.context_until, line.offset)?;
             let around = self.extent(source, line.index, holder.as_ref());
             let first = around.start.max(self.file.next.index);
             if let Some(holder) = &holder
@@ -157,7 +157,7 @@ impl Lines<'_> {
                 self.announce(source, holder, line, first)?;
             }
             self.file.next = self.file.backlog.go_back(line, first)?;
-            self.show_context(source, line.index, line.offset, holder.as_ref())?;
+            self.show_context(source, line.index, line.offset)?;
             until = around.end;
         }
         let column = match parts {
@@ -232,22 +232,16 @@ impl Lines<'_> {
         Ok(())
     }
 
-    /// Shows the next lines as context, up to an index or an offset. They lead to a match in `ahead`.
+    /// Shows the next lines as context, up to an index or an offset.
     #[inline]
-    fn show_context(
-        &mut self,
-        source: &Source,
-        until: u64,
-        end: u64,
-        ahead: Option<&Holder>,
-    ) -> io::Result<()> {
+    fn show_context(&mut self, source: &Source, until: u64, end: u64) -> io::Result<()> {
         while self.file.next.index < until && self.file.next.offset < end && self.rows.are_wanted()
         {
             let line = self.file.next;
             let text = self.file.backlog.line_at(line.offset)?;
             let holder = self.file.outline().and_then(|outline| outline.holder(line.index));
-            let is_header = ahead.is_some_and(|holder| holder.header_line == line.index + 1)
-                || self.file.outline().is_some_and(|outline| outline.heads_a_match(line.index));
+            let is_header =
+                self.file.outline().is_some_and(|outline| outline.heads_a_match(line.index));
             let role = if is_header { LineRole::Header } else { LineRole::Context };
             self.show(source, Shown::of(&text, role, line, holder.as_ref()), holder.as_ref());
         }
@@ -262,7 +256,9 @@ impl Lines<'_> {
         self.rows.line(source, Shown { separated: within.separated, ..shown }, within);
         self.file.next = LineStart { offset: offset + text.len() as u64 + 1, index: number };
         (self.file.shown_until, self.separate) = (Some(number), true);
-        if holder.is_some_and(|holder| holder.header_line == number) {
+        if shown.role != LineRole::Context
+            && holder.is_some_and(|holder| holder.header_line == number)
+        {
             self.file.announced = number;
         }
     }
