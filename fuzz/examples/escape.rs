@@ -5,7 +5,7 @@ use bounded_base::escape;
 use bounded_input::Plain;
 
 fn cleaned(input: &[u8], step: usize) -> Vec<u8> {
-    let (mut plain, mut text) = (Plain::default(), Vec::new());
+    let (mut plain, mut text) = (Plain::with_rows(), Vec::new());
     let mut keep = |bytes: &[u8]| text.extend_from_slice(bytes);
     input.chunks(step).for_each(|chunk| plain.push(chunk, &mut keep));
     plain.finish(&mut keep);
@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let newlines = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
     assert_eq!(text, cleaned(input, 1));
     assert_eq!(newlines(&text), newlines(input));
-    assert!(!text.iter().any(|byte| b"\x1b\r\x08".contains(byte)));
+    assert!(!text.iter().any(|byte| b"\x1b\x08".contains(byte)));
 
     let is_safe = |text: &str| !text.contains(|sign: char| sign.is_control() && sign != '\t');
     let mut line = Vec::new();

@@ -1,12 +1,11 @@
 //! Runs that outlast a call: `--wait`, `--until`, `--attach`, `--stop` and `--list`.
 
-use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use serde_json::json;
 
-use super::{eventually, id_in, is_alive, last_line, pid_in, sandbox, seq, stored};
-use crate::support::{Ran, Sandbox};
+use super::{eventually, id_in, is_alive, last_line, pid_in, sandbox, seq};
+use crate::support::{Ran, Sandbox, has};
 
 fn until_ready(sandbox: &Sandbox, line: &str) -> String {
     id_in(sandbox.run(&["brun", "--until", "ready", "-c", line]).exits(0))
@@ -143,23 +142,43 @@ fn list_shows_each_run_once_with_its_state_and_command() {
 }
 
 #[test]
-fn after_20_seconds_stderr_says_how_to_find_the_run_under_any_cap() {
+fn match_and_tail_see_the_whole_log_and_until_only_what_is_new() {
     let sandbox = sandbox();
-    let start = |flag: &str| {
-        let mut command = sandbox.command("brun");
-        command.args([flag, "sh", "await", "never"]);
-        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-    };
-    let in_json = start("--json");
-    for (cap, mut brun) in [7500, 512].map(|cap| (cap, start(&format!("--max-bytes={cap}")))) {
-        let mut line = String::new();
-        BufReader::new(brun.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
-        assert!(line.starts_with("[running ") && (cap == 512 || line.contains(".log")), "{line}");
-        let id = &line.split_once("; id ").unwrap().1[..8];
-        sandbox.run(&["brun", "--stop", id]).exits(0).says("[exit 143");
-        assert_eq!(Ran::from(brun.wait_with_output().unwrap()).exits(143).err, "");
+    let line = "echo error: early; echo ready; sh await go; echo late; exit 2";
+    let attach = format!("brun --attach {}", until_ready(&sandbox, line));
+    let waited = sandbox.sh(&format!("{attach} --match error --until ready --wait 0"));
+    assert_eq!(waited.exits(75).data(), "1:error: early\n");
+    sandbox.write("go", "").sh(&attach).exits(2);
+    assert_eq!(sandbox.sh(&format!("{attach} --match error")).exits(2).data(), "1:error: early\n");
+    assert_eq!(sandbox.sh(&format!("{attach} --tail 2")).exits(2).data(), "2:ready\n3:late\n");
+}
+
+#[test]
+fn until_sees_what_python_prints() {
+    let sandbox = sandbox();
+    let kept = sandbox.sh("PYTHONUNBUFFERED= brun -c 'echo \"<$PYTHONUNBUFFERED>\"'");
+    assert_eq!(kept.data(), "<>\n");
+    if has("python3") {
+        let program = "import time; print('ready'); time.sleep(60)";
+        let ran = sandbox.run(&[
+            "brun",
+            "--until",
+            "ready",
+            "--timeout",
+            "30s",
+            "python3",
+            "-c",
+            program,
+        ]);
+        sandbox.run(&["brun", "--stop", &id_in(ran.exits(0))]).exits(0);
     }
-    sandbox.write("never", "");
-    assert_eq!(Ran::from(in_json.wait_with_output().unwrap()).json()["exit_code"], 0);
-    assert_eq!(stored(&sandbox), [""; 0]);
+}
+
+#[test]
+fn a_detached_run_holds_none_of_the_callers_descriptors() {
+    let sandbox = sandbox();
+    // `cat` ends only when the last writer of its pipe has gone.
+    let line = "brun --until ready -c 'exec 9>&-; echo ready; sh await go' 9>&1 >report | cat";
+    let ran = sandbox.sh(&format!("{line}; cat report"));
+    sandbox.write("go", "").run(&["brun", "--attach", &id_in(&ran)]).exits(0);
 }

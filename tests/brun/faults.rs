@@ -116,7 +116,7 @@ fn a_shell_line_as_one_word_gets_the_flag_that_runs_it() {
 #[test]
 fn redraws_leave_their_last_state() {
     let redraws: String = (1..=20_000).map(|n| format!("\r\x1b[36m{n} of 20000\x1b[0m")).collect();
-    assert_eq!(failing_with(redraws).all(), "20000 of 20000\n[exit 2]\n");
+    assert_eq!(failing_with(redraws + "\n").all(), "20000 of 20000\n[exit 2]\n");
 }
 
 #[test]

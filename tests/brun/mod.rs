@@ -1,7 +1,10 @@
 mod detached;
 mod faults;
+mod pipelines;
 mod properties;
+mod redraws;
 mod report;
+mod secrets;
 mod signals;
 mod store;
 mod terminal;
@@ -41,7 +44,11 @@ fn pid_in(sandbox: &Sandbox, file: &str) -> i32 {
 
 /// A zombie is not: where init does not reap, it stays for ever.
 fn is_alive(pid: i32) -> bool {
-    std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+    if cfg!(target_os = "linux") {
+        let stat = std::fs::read_to_string(format!("/proc/{pid}/stat"));
+        return stat.is_ok_and(|stat| !stat.contains(") Z "));
+    }
+    rustix::process::test_kill_process(rustix::process::Pid::from_raw(pid).unwrap()).is_ok()
 }
 
 fn last_line(ran: &Ran) -> &str {

@@ -138,3 +138,11 @@ fn a_long_log_path_does_not_break_a_small_cap() {
     assert_eq!(last_line(sandbox.sh(&line("")).within(512, 500)), "[exit 0]");
     assert_eq!(sandbox.sh(&line("--json")).within(512, 1).json()["exit_code"], 0);
 }
+
+#[test]
+fn next_reads_output_that_starts_like_an_archive_as_it_was_written() {
+    let sandbox = sandbox();
+    let ran = sandbox.sh(r#"brun -c 'printf "\377\376\n"; seq 900'"#);
+    let all = sandbox.sh(&format!("{} --no-limit", ran.next_command().unwrap()));
+    assert_eq!(all.out, format!("\\xff\\xfe\n{}", seq(1, 900)));
+}

@@ -1,20 +1,86 @@
 //! Timeouts, signals to brun, and processes that the command leaves behind.
 
-use std::process::{Child, Stdio};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Output, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{eventually, is_alive, last_line, pid_in, sandbox};
+use super::{eventually, id_in, is_alive, last_line, pid_in, sandbox};
 use crate::support::{Ran, Sandbox};
 
 /// A command with a second process in its group, which ignores INT as all background jobs do.
 const FAMILY: &str = "echo started; sh await never & echo $! >pid; wait";
 
-/// Starts brun with the signals that a test runner may have been told to ignore.
-fn start(sandbox: &Sandbox, line: &str) -> Child {
-    let mut command = sandbox.command("env");
-    command.args(["--default-signal", "brun", "sh", "-c", line]);
+/// A command with a stubborn process in a group of its own, as `timeout` and test runners make.
+const SCATTERED: &str = "echo $PPID >keeper; set -m; sh -c \"trap '' TERM; echo \\$\\$ >pid; echo ready; exec sh await never\" & wait";
+
+/// Starts `argv` in a group of its own, with the signal that a test runner may have been told to ignore.
+fn spawn(sandbox: &Sandbox, argv: &[&str]) -> Child {
+    let mut command = sandbox.command(argv[0]);
+    // SAFETY: the closure makes one system call.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        });
+    }
+    command.args(&argv[1..]).process_group(0);
     command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn start(sandbox: &Sandbox, line: &str) -> Child {
+    spawn(sandbox, &["brun", "sh", "-c", line])
+}
+
+#[test]
+fn descendants_in_other_groups_end_however_the_run_is_ended() {
+    for way in ["timeout", "stop", "term", "kill front", "kill keeper", "kill detached keeper"] {
+        let sandbox = sandbox();
+        let flag = match way {
+            "timeout" => "--timeout=2s",
+            "stop" | "kill detached keeper" => "--until=ready",
+            _ => "--no-log",
+        };
+        let mut brun = spawn(&sandbox, &["brun", flag, "-c", SCATTERED]);
+        let (pid, front) = (pid_in(&sandbox, "pid"), Pid::from_child(&brun));
+        let keeper = Pid::from_raw(pid_in(&sandbox, "keeper")).unwrap();
+        match way {
+            "term" => kill_process(front, Signal::TERM).unwrap(),
+            "kill front" => brun.kill().unwrap(),
+            "kill keeper" => kill_process(keeper, Signal::KILL).unwrap(),
+            _ => {}
+        }
+        let output = brun.wait_with_output().unwrap();
+        match way {
+            "stop" => _ = sandbox.run(&["brun", "--stop", &id_in(&output.into())]).exits(0),
+            "kill detached keeper" => kill_process(keeper, Signal::KILL).unwrap(),
+            _ => {}
+        }
+        eventually(way, || !is_alive(pid));
+    }
+}
+
+#[test]
+fn a_daemon_that_left_the_session_lives_on() {
+    let sandbox = sandbox();
+    let daemon =
+        "perl -MPOSIX -e 'setsid; exec @ARGV' sh -c 'echo $$ >pid; echo ready; sh await go'";
+    let ran = sandbox.run(&["brun", "--until", "ready", "-c", &format!("{daemon} & wait")]);
+    sandbox.run(&["brun", "--stop", &id_in(&ran)]).exits(0);
+    assert!(is_alive(pid_in(&sandbox, "pid")));
+    sandbox.write("go", "");
+}
+
+#[test]
+fn ctrl_c_stops_the_script_that_called_brun() {
+    let sandbox = sandbox();
+    let script = "for n in 1 2; do brun sh -c 'echo $$ >pid; exec sh await go'; touch go; done";
+    let shell = spawn(&sandbox, &["bash", "-c", script]);
+    let pid = pid_in(&sandbox, "pid");
+    rustix::process::kill_process_group(Pid::from_child(&shell), Signal::INT).unwrap();
+    let output = shell.wait_with_output().unwrap();
+    assert_eq!(output.stdout, b"[exit 130: killed by SIGINT]\n");
+    assert_eq!((output.status.signal(), is_alive(pid)), (Some(libc::SIGINT), false));
 }
 
 #[test]
@@ -52,8 +118,9 @@ fn signals_are_passed_on_and_the_report_is_still_printed() {
         let brun = start(&sandbox, FAMILY);
         let pid = pid_in(&sandbox, "pid");
         kill_process(Pid::from_child(&brun), signal).unwrap();
-        let ran = Ran::from(brun.wait_with_output().unwrap());
-        assert_eq!(ran.exits(code).all(), format!("started\n[exit {code}: killed by {name}]\n"));
+        let Output { status, stdout, .. } = brun.wait_with_output().unwrap();
+        assert_eq!(status.code().or(status.signal().map(|signal| 128 + signal)), Some(code));
+        assert_eq!(stdout, format!("started\n[exit {code}: killed by {name}]\n").as_bytes());
         eventually("the group is gone", || !is_alive(pid));
     }
 }

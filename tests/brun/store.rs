@@ -46,7 +46,7 @@ fn a_link_is_not_followed() {
     let sandbox = sandbox();
     sandbox.sh("mkdir target; ln -s target link");
     for folder in ["link", "link/"] {
-        let ran = sandbox.sh(&format!("BOUNDED_STATE_DIR={folder} {FAILING}"));
+        let ran = sandbox.sh(&format!("BOUNDED_STATE_DIR=$PWD/{folder} {FAILING}"));
         assert_unharmed_without_a_log(&ran, "link");
     }
     assert_eq!(fs::read_dir(sandbox.path("target")).unwrap().count(), 0);
@@ -60,7 +60,7 @@ fn a_folder_that_is_another_users_or_unwritable_is_not_used() {
     assert_unharmed_without_a_log(&ran, "Permission denied");
     let sandbox = sandbox();
     if sandbox.sh("mkdir -m 1777 theirs && chown 65533 theirs").code == 0 {
-        let ran = sandbox.sh(&format!("BOUNDED_STATE_DIR=theirs {FAILING}"));
+        let ran = sandbox.sh(&format!("BOUNDED_STATE_DIR=$PWD/theirs {FAILING}"));
         assert_unharmed_without_a_log(&ran, "another user");
     }
 }
@@ -70,7 +70,7 @@ fn a_shared_folder_keeps_its_permissions_and_gets_a_private_one_inside() {
     for shared in [0o755, 0o1777] {
         let sandbox = sandbox();
         sandbox.write("shared/notes.txt", "").sh(&format!("chmod {shared:o} shared"));
-        let log = log_of(&sandbox.sh("BOUNDED_STATE_DIR=shared brun seq 9000"));
+        let log = log_of(&sandbox.sh("BOUNDED_STATE_DIR=$PWD/shared brun seq 9000"));
         assert_eq!([mode(sandbox.path("shared")), mode(log.parent().unwrap())], [shared, 0o700]);
     }
 }
@@ -157,7 +157,7 @@ fn a_full_disk_changes_neither_the_run_nor_its_code() {
         sandbox.run(&["unshare", "--map-root-user", "--mount", "sh", "-c", &line])
     };
     if sandbox.sh("command -v unshare").code == 0 && mounted("true").code == 0 {
-        let ran = mounted(&format!("BOUNDED_STATE_DIR=disk/store {FAILING}"));
+        let ran = mounted(&format!("BOUNDED_STATE_DIR=$PWD/disk/store {FAILING}"));
         assert_unharmed_without_a_log(&ran, "No space left");
     }
 }
@@ -198,4 +198,59 @@ fn a_record_of_format_1_opens_and_a_later_format_is_refused() {
     let page = sandbox.sh("brun --json --attach 0badcafe").exits(2).json();
     assert_eq!(page["rows"], json!([{"line": 2, "text": "new"}]));
     sandbox.sh("brun --attach 0000beef").exits(125).says("later version");
+}
+
+#[test]
+fn an_empty_or_relative_variable_counts_as_unset() {
+    let sandbox = sandbox();
+    for variables in ["BOUNDED_STATE_DIR= TMPDIR=", "BOUNDED_STATE_DIR=state TMPDIR=."] {
+        let log = log_of(&sandbox.sh(&format!("{variables} brun seq 900")));
+        assert!(log.starts_with("/tmp") && !log.starts_with(sandbox.path("")), "{log:?}");
+        for file in [log.with_extension("run"), log] {
+            fs::remove_file(file).unwrap();
+        }
+    }
+    assert_eq!(sandbox.sh("ls").out, "await\n");
+}
+
+#[test]
+fn a_damaged_record_is_called_so_and_gives_the_log() {
+    let sandbox = sandbox();
+    let log = log_of(&sandbox.sh("brun -c 'seq 900; exit 3'"));
+    let id = log.file_stem().unwrap().to_str().unwrap();
+    let record = fs::read(log.with_extension("run")).unwrap();
+    for rest in [&record[..record.len() - 15], &record[..15], b"", b"\0\0\0\0"] {
+        sandbox.write(log.with_extension("run"), rest);
+        for flag in ["--attach", "--stop"] {
+            let ran = sandbox.run(&["brun", flag, id]);
+            ran.exits(125).says("is damaged").says(&format!("bread --plain {}", log.display()));
+        }
+        sandbox.sh("brun --list").says(&format!("{id} damaged "));
+        let page = sandbox.run(&["brun", "--json", "--attach", id]).exits(125).json();
+        assert_eq!(
+            json!([page["exit_code"], page["running"], page["log"]]),
+            json!([null, false, log])
+        );
+    }
+    sandbox.write(log.with_extension("run"), [&record[..], b"{\"sho"].concat());
+    sandbox.run(&["brun", "--attach", id]).exits(3).says("damaged");
+}
+
+/// The bytes that version 0.1.0 stored for `brun --until ready -c '…'`, but for the log's path.
+const RELEASED: &str = r#"{"command":"echo ready; sleep 0.3; printf '\\033[31merror\\033[m: late\\n'; exit 4","format":1,"log":"LOG","started_ms":1798915729286}
+{"shown":[6,1]}
+{"ending":{"code":4,"duration_ms":316,"killed":false,"signal":null,"timed_out":false}}
+"#;
+
+#[test]
+fn a_run_stored_by_the_first_release_lists_attaches_and_reads() {
+    let sandbox = sandbox();
+    let log = sandbox.store().join("5eed0001.log");
+    sandbox.write(&log, "ready\n\x1b[31merror\x1b[m: late\n");
+    sandbox.write(log.with_extension("run"), RELEASED.replace("LOG", log.to_str().unwrap()));
+    sandbox.sh("brun --list").says("5eed0001 ended (exit 4 after 0.3s) echo ready; sleep 0.3; ");
+    assert_eq!(sandbox.sh("brun --attach 5eed0001").exits(4).all(), "error: late\n[exit 4]\n");
+    let tail = sandbox.sh("brun --attach 5eed0001 --tail 1");
+    assert_eq!(tail.data(), "2:error: late\n");
+    assert_eq!(sandbox.sh(&tail.next_command().unwrap()).out, "ready\nerror: late\n");
 }

@@ -46,7 +46,7 @@ fn usage_errors_exit_125_and_run_nothing() {
         ("--timeout 0 touch ran", "--timeout 0"),
         ("--max-bytes 511 touch ran", "512"),
         ("--tail many touch ran", "--tail"),
-        (r"--match '(a)\1' touch ran", "reference"),
+        ("--match '[z-a]' touch ran", "range"),
         ("-c 'touch ran' extra", "cannot be used"),
         ("--log a --no-log touch ran", "cannot be used"),
         ("--list --tail 3", "cannot be used"),
@@ -92,4 +92,5 @@ fn a_redirect_or_a_full_stdout_does_not_change_the_exit_code() {
     let sandbox = sandbox();
     sandbox.sh("brun seq 9000 >report").exits(0);
     sandbox.sh("brun -c 'seq 9000; exit 6' >/dev/full").exits(6).says("cannot write");
+    sandbox.sh("brun --list >/dev/full").exits(125).says("cannot write");
 }

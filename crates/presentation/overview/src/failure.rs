@@ -36,12 +36,19 @@ pub fn with_row<T>(
     omitted_bytes: u64,
     take: impl FnOnce(&Row<'_>) -> T,
 ) -> T {
+    let safe = match style.runner {
+        Some(runner) if omitted_bytes > 0 => runner.safe_length(text),
+        _ => text.len(),
+    };
+    let (text, omitted_bytes) = (&text[..safe], omitted_bytes + (text.len() - safe) as u64);
+    let is_command = style.runner.is_some_and(|runner| runner.obeys(text));
+    let label = if is_command { String::new() } else { format!("{number}:") };
     let clipped = (omitted_bytes > 0).then_some(omitted_bytes);
     let marked = clipped
         .filter(|_| !style.json)
         .map(|bytes| [text, format!("… [{bytes} more bytes]").as_bytes()].concat());
     take(&Row {
-        label: format!("{number}:").as_bytes(),
+        label: label.as_bytes(),
         text: Some(marked.as_deref().unwrap_or(text)),
         fields: &[
             ("line", number.into()),

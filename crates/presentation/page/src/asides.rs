@@ -1,5 +1,7 @@
 //! What is said on stderr while work goes on.
 
+use bounded_base::escape;
+
 use crate::output::Stream;
 use crate::page::Page;
 use crate::room::Room;
@@ -48,14 +50,22 @@ impl Page {
         bytes
     }
 
-    /// Draws `status` over the last one, if stderr is a terminal.
-    pub fn live_status(&mut self, status: &Status) -> bool {
+    /// Draws `status` and the start of the `latest` output over the last ones, if stderr is a terminal.
+    pub fn live_status(&mut self, status: &Status, latest: &[u8]) -> bool {
+        const LONGEST_LATEST: usize = 56;
         // Under a small cap, redraws must leave room for the announcement.
         let may_draw = self.announced || self.spent.bytes < self.cap().bytes / 6;
+        let status = status.spell(usize::MAX);
+        // A line that wraps cannot be drawn over. No character is wider than it has bytes.
+        let spare =
+            self.output.columns(Stream::Err).unwrap_or(usize::MAX).saturating_sub(status.len() + 2);
+        let latest = format!(" {}", escape::line(latest).replace('\t', " "));
+        let latest =
+            escape::clip(latest.as_bytes(), spare.min(LONGEST_LATEST).min(self.cap().bytes / 20));
         let mut line = b"\r".to_vec();
-        self.style.write_notice(&status.spell(usize::MAX), &mut line);
+        self.style.write_notice(&status, &mut line);
         line.pop();
-        line.extend_from_slice(ERASE_TO_END);
+        line.extend([latest.trim_ascii_end(), ERASE_TO_END].concat());
         may_draw && self.output.is_terminal(Stream::Err) && self.aside(&line, 0)
     }
 

@@ -27,6 +27,11 @@ pub trait Output: Send + Sync {
 
     fn is_terminal(&self, stream: Stream) -> bool;
 
+    /// How wide the stream is, if it is a terminal that says so.
+    fn columns(&self, _: Stream) -> Option<usize> {
+        None
+    }
+
     /// Writes all of `bytes`, unbuffered.
     fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
 

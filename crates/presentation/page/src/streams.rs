@@ -32,6 +32,11 @@ impl Output for StandardStreams {
         fd(stream).is_terminal()
     }
 
+    fn columns(&self, stream: Stream) -> Option<usize> {
+        let columns = rustix::termios::tcgetwinsize(fd(stream)).ok()?.ws_col;
+        (columns > 0).then_some(columns.into())
+    }
+
     /// It waits where the caller left the descriptor non-blocking.
     fn write(&mut self, stream: Stream, mut bytes: &[u8]) -> io::Result<()> {
         while !bytes.is_empty() {

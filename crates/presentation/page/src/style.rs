@@ -6,6 +6,7 @@ use bounded_base::escape::{self, Changes};
 
 use crate::room::Room;
 use crate::row::{End, Field, Paint, Role, Row, split};
+use crate::runner::CiRunner;
 
 /// A row as it will be written.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +32,7 @@ pub struct Style {
     pub color: bool,
     /// Rows feed a program, so their bytes stay as they are.
     pub data: bool,
+    pub runner: Option<&'static dyn CiRunner>,
     pub(crate) terminal: bool,
     /// There are no pages, so the pieces of a long line follow each other unbroken.
     pub(crate) unbroken: bool,

@@ -29,5 +29,5 @@ pub use open::{Handle, StdinKind, is_piped, is_stdin, missing, open, stdin_kind}
 pub use peek::{Failing, Peek};
 pub use pipe::{Pipe, widen};
 pub use region::{CHUNK, Region};
-pub use terminal::Plain;
+pub use terminal::{Move, Plain, ROW_MARK, Receiver, Redraws, Shown, plain, sequence_length};
 pub use text::{Goal, Position, Text, leave_at};

@@ -31,12 +31,13 @@ impl Store {
     /// Opens `BOUNDED_STATE_DIR`, or this user's folder in the temp directory, making it if need be.
     pub fn open() -> io::Result<Self> {
         let own_name = format!("bounded-{}", rustix::process::geteuid().as_raw());
-        let folder = match std::env::var_os("BOUNDED_STATE_DIR").filter(|path| !path.is_empty()) {
-            Some(path) => PathBuf::from(path),
-            None => std::env::temp_dir().join(&own_name),
-        };
+        // A relative path would put a store in each folder that a tool is called from.
+        let variable =
+            |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let temp = || variable("TMPDIR").unwrap_or("/tmp".into());
+        let folder = variable("BOUNDED_STATE_DIR").unwrap_or_else(|| temp().join(&own_name));
         // With a slash at its end, a path would follow the link that we mean to refuse.
-        let mut folder: PathBuf = std::path::absolute(folder)?.components().collect();
+        let mut folder: PathBuf = folder.components().collect();
         let located = |folder: &Path, error: io::Error| {
             io::Error::other(format!("{}: {}", folder.display(), bounded_base::cause(&error)))
         };

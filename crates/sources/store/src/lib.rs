@@ -10,4 +10,4 @@ mod run;
 
 pub use folder::Store;
 pub use log::{Gap, Log, Target};
-pub use run::{Ending, Record, Run};
+pub use run::{Ending, Record, Run, Stage};

@@ -6,7 +6,6 @@ use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use bounded_base::cause;
-use bounded_page::Frame;
 
 use crate::folder::{LOG, Store};
 
@@ -152,14 +151,11 @@ impl Log {
         }
     }
 
-    /// Saves what came from a pipe for the hints of a cut page, and notes in `frame` what they cannot reach.
-    pub fn save_for_hints(&mut self, frame: &mut Frame) -> Option<PathBuf> {
+    /// Saves what came from a pipe for the hints of a cut page, and tells `note` what they cannot reach.
+    pub fn save_for_hints(&mut self, mut note: impl FnMut(String)) -> Option<PathBuf> {
         let path = self.save().map(PathBuf::from);
-        frame.notes.extend(self.gap().map(Gap::note));
-        path.inspect_err(|why| {
-            frame.note(format!("{why}, so the rest needs a new run with --no-limit"))
-        })
-        .ok()
+        self.gap().map(Gap::note).into_iter().for_each(&mut note);
+        path.map_err(|why| note(format!("{why}, so the rest needs a new run with --no-limit"))).ok()
     }
 
     /// Known as of the last [`Self::save`].
@@ -230,7 +226,9 @@ impl OpenLog {
             self.head_newlines += bytecount::count(now, b'\n') as u64;
             bytes = later;
         }
-        if let Some(tail) = self.tail.as_mut().filter(|_| !bytes.is_empty()) {
+        if let Some(tail) = &mut self.tail
+            && !bytes.is_empty()
+        {
             tail.bytes.extend_from_slice(bytes);
             tail.unwritten = true;
             if tail.bytes.len() > 3 * TAIL {

@@ -5,7 +5,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,9 @@ pub struct Record {
     /// A call has reported on the run's end, and so on the log's final tail.
     pub end_shown: Option<bool>,
     pub ending: Option<Ending>,
+    /// Some of the record could not be read.
+    #[serde(skip)]
+    pub damaged: bool,
 }
 
 impl Record {
@@ -51,6 +54,18 @@ pub struct Ending {
     /// It was ended by `--stop`, or because brun was killed.
     pub killed: bool,
     pub duration_ms: u64,
+    /// The part of a shell line's last pipeline that `code` comes from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stage: Option<Stage>,
+}
+
+/// One command of a pipeline.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Stage {
+    /// Counted from 1.
+    pub number: usize,
+    pub of: usize,
+    pub command: String,
 }
 
 /// A stored run.
@@ -85,18 +100,30 @@ impl Run {
     pub fn update(&self, change: &Record) -> io::Result<()> {
         let mut keys: Map<String, Value> = serde_json::from_value(serde_json::to_value(change)?)?;
         keys.retain(|_, value| !value.is_null());
-        let mut file = File::options().append(true).open(self.store.path(&self.id, RUN))?;
-        file.write_all(format!("{}\n", Value::from(keys)).as_bytes())
+        let mut file =
+            File::options().read(true).append(true).open(self.store.path(&self.id, RUN))?;
+        // A write that a full disk has cut short must not take the next line with it.
+        let mut last = [b'\n'];
+        file.read_at(&mut last, file.metadata()?.len().saturating_sub(1))?;
+        let start = if last == [b'\n'] { "" } else { "\n" };
+        file.write_all(format!("{start}{}\n", Value::from(keys)).as_bytes())
     }
 
     pub fn record(&self) -> Record {
         let (mut file, mut text) = (&self.file, Vec::new());
         let _ = file.rewind().and_then(|()| file.read_to_end(&mut text));
-        let lines = text.split(|&byte| byte == b'\n');
-        let changes = lines.filter_map(|line| serde_json::from_slice::<Map<_, _>>(line).ok());
-        let keys: Map<_, _> = changes.flatten().collect();
+        let lines = text.split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
+        let changes: Vec<_> = lines.map(serde_json::from_slice::<Map<_, _>>).collect();
+        let is_torn = changes.iter().any(Result::is_err);
+        let keys: Map<_, _> = changes.into_iter().flatten().flatten().collect();
         let format = keys.get("format").and_then(|format| format.as_u64()?.try_into().ok());
-        serde_json::from_value(keys.into()).unwrap_or(Record { format, ..Record::default() })
+        let unreadable = Record { format, damaged: true, ..Record::default() };
+        let mut record = serde_json::from_value(keys.into()).unwrap_or(unreadable);
+        record.damaged |= is_torn || format.is_none();
+        if record.damaged && record.log.is_none() {
+            record.log = self.store.log_path(&self.id);
+        }
+        record
     }
 
     /// Whether the run's own process is still there.

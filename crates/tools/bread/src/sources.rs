@@ -246,7 +246,7 @@ impl<'a> Sources<'a> {
                 log.discard();
                 continue;
             }
-            match log.save_for_hints(frame) {
+            match log.save_for_hints(|note| frame.note(note)) {
                 Some(path) => {
                     let target = &mut again.targets[*index];
                     (target.operand, target.path) = (target.moved_to(&path), path);

@@ -1,10 +1,13 @@
 //! brun's command line.
 
 use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bounded_base::Result;
 use bounded_cli::{Common, duration};
+use bounded_pattern::Pattern;
 use clap::{ArgAction, ArgGroup, Parser};
 
 const EXAMPLES: &str = "\
@@ -29,7 +32,7 @@ pub struct Brun {
     #[arg(value_name = "COMMAND", value_hint = clap::ValueHint::CommandWithArguments)]
     #[arg(num_args = 1.., trailing_var_arg = true)]
     pub(crate) argv: Vec<OsString>,
-    /// Run LINE with bash, or sh where there is none
+    /// Run LINE with bash or sh; fails if a stage of its last pipeline does
     #[arg(short = 'c', long, value_name = "LINE", value_hint = clap::ValueHint::CommandString)]
     pub(crate) shell: Option<OsString>,
     /// Show the last N lines instead
@@ -47,7 +50,7 @@ pub struct Brun {
     /// Wait for a run again, and show its new output or its verdict
     #[arg(long, value_name = "ID")]
     pub(crate) attach: Option<String>,
-    /// End a run and its process group
+    /// End a run and the processes that it started
     #[arg(long, value_name = "ID", conflicts_with_all = ["wait", "until"])]
     pub(crate) stop: Option<String>,
     /// Show the stored runs, newest first
@@ -63,4 +66,21 @@ pub struct Brun {
     short_help: Option<bool>,
     #[command(flatten)]
     pub(crate) common: Common,
+}
+
+/// What the flags ask of the output.
+#[derive(Default)]
+pub(crate) struct Asked {
+    pub tail: Option<u64>,
+    pub pattern: Option<Pattern>,
+    pub until: Option<Pattern>,
+}
+
+impl Asked {
+    pub fn by(args: &Brun) -> Result<Self> {
+        let compile = |flag: &Option<OsString>| {
+            flag.as_ref().map(|text| Pattern::of_flag(text.as_bytes())).transpose()
+        };
+        Ok(Self { tail: args.tail, pattern: compile(&args.pattern)?, until: compile(&args.until)? })
+    }
 }

@@ -1,35 +1,29 @@
 //! brun: runs a command, keeps its exit code, and shows why it failed.
 //!
-//! `front` splits the process, `keeper` supervises the `child`, `watch` reads its output, and
-//! `report` shows it with the `verdict`. `saved` puts a run in the store, and `stored` reports on
-//! one that is there already.
+//! `supervise` runs the command, `output` reads what it writes, and `report` shows that with the
+//! `verdict`. `saved` puts a run in the store, and `stored` reports on one that is there already.
 
 mod args;
-mod child;
-mod digester;
-mod front;
-mod keeper;
-mod matches;
+mod output;
 mod progress;
 mod report;
 mod saved;
+mod shell;
 mod stored;
+mod supervise;
 mod verdict;
-mod watch;
 
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 
+use args::Asked;
 pub use args::Brun;
 use bounded_base::{Error, Exit, Result, cause};
 use bounded_cli::{Common, Paging, Tool};
 use bounded_page::{Frame, Page};
-use bounded_pattern::Pattern;
 use bounded_store::Ending;
-use front::Side;
+use supervise::front::{self, Side};
+use supervise::keeper;
 use verdict::{OWN_FAILURE, Verdict};
-use watch::Asked;
 
 impl Tool for Brun {
     const NAME: &'static str = "brun";
@@ -48,14 +42,7 @@ impl Tool for Brun {
     }
 
     fn run(self, page: &mut Page) -> Result<Exit> {
-        let compile = |flag: &Option<OsString>| {
-            flag.as_ref().map(|text| Pattern::of_flag(text.as_bytes())).transpose()
-        };
-        let asked = Asked {
-            tail: self.tail,
-            pattern: compile(&self.pattern)?,
-            until: compile(&self.until)?,
-        };
+        let asked = Asked::by(&self)?;
         if let Some(id) = &self.attach {
             return stored::attach(id, &self, &asked, page);
         } else if let Some(id) = &self.stop {
@@ -63,8 +50,7 @@ impl Tool for Brun {
         } else if self.list {
             return stored::list(page);
         }
-        let argv = self.shell.as_ref().map_or_else(|| self.argv.clone(), child::shell_argv);
-        if argv.is_empty() {
+        if self.argv.is_empty() && self.shell.is_none() {
             return Err(Error::new("no command; use brun COMMAND [ARG]... or brun -c 'LINE'"));
         }
         if self.common.timeout == Some(Duration::ZERO) {
@@ -72,16 +58,16 @@ impl Tool for Brun {
                 "--timeout 0 would end the command at once; leave it out for no limit",
             ));
         }
-        match front::split()
+        match front::split(page)
             .map_err(|error| Error::new(format!("cannot start a process: {}", cause(&error))))?
         {
             Side::Front(exit) => exit.ok_or_else(|| {
                 Error::new("its supervising process was killed, and the command with it")
             }),
             Side::Keeper(mut link) => {
-                let exit = keeper::run(&self, &argv, &asked, page, &mut link)
+                let exit = keeper::run(&self, &asked, page, &mut link)
                     .unwrap_or_else(|error| not_started(page, error));
-                link.release(exit, false);
+                link.release(exit, page, false);
                 Ok(exit)
             }
         }

@@ -1,14 +1,16 @@
 //! The report on a run: its output whole if that fits, else the lines that matter.
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
 use bounded_base::{Exit, counted, escape};
 use bounded_failure::{Focus, Piece};
-use bounded_page::{End, Frame, Rendered, Room, Style};
+use bounded_page::{Command, Frame, Rendered, Room, Style};
 
-use crate::matches::Matched;
+use crate::output::{Matched, Seen, Watch};
 use crate::verdict::Verdict;
-use crate::watch::{Seen, Watch};
 
 /// A success has little to explain, so its whole report is about this long.
 const SUCCESS_BYTES: usize = 2000;
@@ -39,8 +41,15 @@ impl<'a> Report<'a> {
         self.lines == 0
     }
 
+    /// Whether even a whole report leaves out rows, so that the log must be kept.
+    pub fn has_redraws(&self) -> bool {
+        self.seen.redraws.dropped > 0
+    }
+
     fn frame(&mut self, verdict: &Verdict) -> Frame {
+        let patterns = [&self.seen.asked.pattern, &self.seen.asked.until].into_iter().flatten();
         Frame {
+            errors: patterns.filter_map(|pattern| Some(pattern.failure()?.message)).collect(),
             notes: self.notes.clone(),
             total: self.lines,
             last_line: Some(verdict.last_line()),
@@ -52,15 +61,24 @@ impl<'a> Report<'a> {
 
     /// Shows all of the output if that is what was asked for and it fits, and else gives the report back.
     pub fn show_whole(mut self, verdict: &Verdict) -> Result<Exit, Box<Self>> {
-        let frame = self.frame(verdict);
-        let Seen { pager, asked, whole, rows, .. } = &mut self.seen;
+        let mut frame = self.frame(verdict);
+        if self.has_redraws() {
+            let rows = counted(self.seen.redraws.dropped, "row");
+            let command = self.seen.pager.page().command();
+            let read =
+                verdict.log.iter().map(|log| format!("; {} has all", read_log(command, log, 1)));
+            frame.note(format!(
+                "left out {rows} that the command drew over{}",
+                read.collect::<String>()
+            ));
+            self.seen.pass_masks_on();
+        }
+        let Seen { pager, asked, kept, rows, .. } = &mut self.seen;
         let all_asked = asked.tail.is_none_or(|tail| tail >= self.lines);
-        let whole = if self.lines == 0 { Some(&[][..]) } else { whole.as_deref() };
-        let Some(whole) = whole.filter(|_| all_asked) else { return Err(Box::new(self)) };
-        rows.each(whole, End::Nothing, |row, _| {
-            pager.push(row, || ());
-            true
-        });
+        if self.lines > 0 && !(all_asked && kept.whole.is_kept()) {
+            return Err(Box::new(self));
+        }
+        kept.whole.show(rows, pager);
         if !pager.fits(&frame) {
             return Err(Box::new(self));
         }
@@ -70,13 +88,15 @@ impl<'a> Report<'a> {
     /// Shows the lines that were asked for, or that explain the verdict.
     pub fn show_chosen(mut self, verdict: &Verdict, match_flag: Option<&OsString>) -> Exit {
         let mut frame = self.frame(verdict);
+        self.seen.pass_masks_on();
         if self.seen.streams() {
             return self.seen.pager.finish(frame, |_, _| {});
         }
         let page = self.seen.pager.page();
         let (style, command) = (page.style(), page.command().clone());
         let size = format!("{}, {}", counted(self.lines, "line"), counted(self.bytes, "byte"));
-        let evidence = std::mem::take(&mut self.seen.digest).finish();
+        let evidence = std::mem::take(&mut self.seen.kept.digest).finish();
+        let has_secrets = self.seen.kept.masks.as_ref().is_some_and(|masks| masks.knows_secrets());
         let Seen { mut pager, asked, matches, .. } = self.seen;
         let page = pager.page();
         let match_count = matches.count;
@@ -84,15 +104,12 @@ impl<'a> Report<'a> {
 
         frame.first_line = Some(verdict.first_line(&size));
         if let Some(Matched { number, text, .. }) = &awaited {
-            frame.note(format!("--until matched line {number}: {}", escape::name(text)));
+            // A runner cannot mask a secret that has been shortened.
+            let quote =
+                if has_secrets { String::new() } else { format!(": {}", escape::name(text)) };
+            frame.note(format!("--until matched line {number}{quote}"));
         }
-        let read_all = verdict.log.as_ref().map(|log| {
-            let mut operand = OsString::from(log);
-            if self.first_line > 1 {
-                operand.push(format!(":{}-", self.first_line));
-            }
-            command.sibling("bread", &[]).with("--plain").on([operand])
-        });
+        let read_all = verdict.log.as_ref().map(|log| read_log(&command, log, self.first_line));
         if let Err(why) = read_all {
             frame.note(why);
         }
@@ -125,6 +142,20 @@ impl<'a> Report<'a> {
             (Frame { truncated: Some(what), total, next, ..frame.clone() }, rows)
         })
     }
+}
+
+/// The command that reads a log from its line `first_line` on.
+pub(crate) fn read_log(brun: &Command, log: &Path, first_line: u64) -> Command {
+    const SIGNATURE_BYTES: u64 = 16;
+    let mut operand = OsString::from(log);
+    if first_line > 1 {
+        operand.push(format!(":{first_line}-"));
+    }
+    let read = brun.sibling("bread", &[]).with("--plain").on([operand]);
+    // bread would otherwise unpack or decode output that starts as an archive or UTF-16 does.
+    let mut start = Vec::new();
+    let _ = File::open(log).and_then(|file| file.take(SIGNATURE_BYTES).read_to_end(&mut start));
+    if bounded_input::is_plain_start(&start) { read } else { read.with_value("--encoding", "none") }
 }
 
 /// As many matches as fit, from the front or from the back. Unless all do, a long one is clipped.

@@ -1,6 +1,5 @@
 //! What the keeper leaves in the store: the log, and the record by which other calls find the run.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -15,7 +14,6 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 
 pub(crate) struct Saved<'a> {
     args: &'a Brun,
-    argv: &'a [OsString],
     started: Instant,
     pub log: Log,
     run: Option<Run>,
@@ -24,7 +22,7 @@ pub(crate) struct Saved<'a> {
 }
 
 impl<'a> Saved<'a> {
-    pub fn new(args: &'a Brun, argv: &'a [OsString], started: Instant) -> Self {
+    pub fn new(args: &'a Brun, started: Instant) -> Self {
         let target =
             args.log.clone().map_or(Target::store_unless(args.common.no_log), Target::Path);
         let mut log = Log::new(target);
@@ -32,7 +30,7 @@ impl<'a> Saved<'a> {
             // The user's own file is there before the command is, as it would be with tee.
             let _ = log.save();
         }
-        Self { args, argv, started, log, run: None, last_save: None, gap_recorded: false }
+        Self { args, started, log, run: None, last_save: None, gap_recorded: false }
     }
 
     /// `None` for a run that the store does not know.
@@ -57,8 +55,9 @@ impl<'a> Saved<'a> {
         if self.last_save.replace(Instant::now()).is_none() && !self.args.common.no_log {
             self.run = Run::create(self.log.id(), self.first_record(log.clone().ok())).ok();
         }
-        if let Some(gap) = self.log.gap().filter(|_| !self.gap_recorded) {
-            self.gap_recorded = true;
+        if let Some(gap) = self.log.gap()
+            && !std::mem::replace(&mut self.gap_recorded, true)
+        {
             let gap = Some((gap.offset, gap.first_line - 1));
             self.record(&Record { gap, ..Record::default() });
         }
@@ -69,7 +68,7 @@ impl<'a> Saved<'a> {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let command = match &self.args.shell {
             Some(line) => escape::line(line.as_encoded_bytes()),
-            None => Command::quote(self.argv),
+            None => Command::quote(&self.args.argv),
         };
         Record {
             command: Some(command),

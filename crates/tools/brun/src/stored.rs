@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::fs::File;
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -10,12 +11,13 @@ use bounded_input::{CHUNK, Position};
 use bounded_page::{Field, Frame, Page, Pager, Row};
 use bounded_store::{Ending, Record, Run, Store};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::args::Brun;
+use crate::args::{Asked, Brun};
+use crate::output::Watch;
 use crate::progress::Progress;
-use crate::report::Report;
-use crate::verdict::Verdict;
-use crate::watch::{Asked, Watch};
+use crate::report::{Report, read_log};
+use crate::verdict::{OWN_FAILURE, Verdict};
 
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 /// The grace between TERM and KILL, and time to spare.
@@ -48,7 +50,8 @@ fn find(id: &str) -> Result<Found> {
     Ok(Found { log: record.log.and_then(|path| File::open(path).ok()), run })
 }
 
-/// A run's record. One whose keeper died without a word was killed, and its command with it.
+/// A run's record. One whose keeper died without a word was killed, and its command with it. Where
+/// the record is damaged, that word may be what it has lost.
 fn standing(run: &Run) -> Record {
     let live = run.is_live();
     let mut record = run.record();
@@ -59,8 +62,34 @@ fn standing(run: &Run) -> Record {
         killed: true,
         ..Ending::default()
     };
-    record.ending = record.ending.or((!live).then_some(lost));
+    record.damaged &= !live;
+    record.ending = record.ending.or((!live && !record.damaged).then_some(lost));
     record
+}
+
+/// Whether nothing tells how the run ended.
+fn is_unknown(record: &Record) -> bool {
+    record.damaged && record.ending.is_none()
+}
+
+fn refuse_damaged(id: &str, record: &Record, page: &mut Page) -> Exit {
+    let mut message = format!("the record of run {id} is damaged, so its exit code is unknown");
+    let log = record.log.as_ref().filter(|log| log.is_file());
+    message.extend(log.map(|log| format!("; its output: {}", read_log(page.command(), log, 1))));
+    let extra = keys(id, record, page);
+    page.fail_with(Error::with_exit(OWN_FAILURE, message), Frame { extra, ..Frame::default() })
+}
+
+fn keys(id: &str, record: &Record, page: &Page) -> Vec<(&'static str, Value)> {
+    let mut keys = verdict(id, record, None).json(page);
+    for (key, value) in &mut keys {
+        match *key {
+            "running" if is_unknown(record) => *value = false.into(),
+            "duration_ms" if is_unknown(record) => *value = Value::Null,
+            _ => {}
+        }
+    }
+    keys
 }
 
 fn verdict(id: &str, record: &Record, awaited: Option<bool>) -> Verdict {
@@ -100,8 +129,8 @@ pub(crate) fn stop(id: &str, args: &Brun, asked: &Asked, page: &mut Page) -> Res
         std::thread::sleep(LOOK_EVERY);
     }
     // The report has the command's verdict. The exit code says that stopping it worked.
-    follow(&found, args, asked, page);
-    Ok(Exit::DONE)
+    let exit = follow(&found, args, asked, page);
+    Ok(if is_unknown(&standing(run)) { exit } else { Exit::DONE })
 }
 
 pub(crate) fn attach(id: &str, args: &Brun, asked: &Asked, page: &mut Page) -> Result<Exit> {
@@ -112,44 +141,70 @@ pub(crate) fn attach(id: &str, args: &Brun, asked: &Asked, page: &mut Page) -> R
 fn first_unseen(record: &Record) -> Position {
     let shown = record.shown.unwrap_or_default();
     // Until the run ends, what follows a gap is rewritten, so all of it is new.
-    let rewritten = record.gap.filter(|_| record.end_shown.is_none());
-    let (offset, newlines) = rewritten.map_or(shown, |gap| gap.min(shown));
+    let (offset, newlines) = match record.gap {
+        Some(gap) if record.end_shown.is_none() => gap.min(shown),
+        _ => shown,
+    };
     Position { offset, newlines, mid_line: false }
 }
 
+/// Gives `take` the bytes of `log` in `range`.
+fn read_part(log: &File, mut range: Range<u64>, buffer: &mut [u8], mut take: impl FnMut(&[u8])) {
+    while let wanted @ 1.. = range.end.saturating_sub(range.start).min(buffer.len() as u64)
+        && let Ok(length @ 1..) = log.read_at(&mut buffer[..wanted as usize], range.start)
+    {
+        take(&buffer[..length]);
+        range.start += length as u64;
+    }
+}
+
 fn follow(Found { run, log }: &Found, args: &Brun, asked: &Asked, page: &mut Page) -> Exit {
-    let mut record = run.record();
-    let from = first_unseen(&record);
-    let read_all = page.command().sibling("bread", &[]).with("--plain");
-    let mut watch = Watch::new(Pager::new(page, None), asked, from);
-    let (mut progress, mut buffer, since) = (Progress::new(), vec![0; CHUNK], Instant::now());
+    let mut record = standing(run);
+    if is_unknown(&record) {
+        return refuse_damaged(&run.id, &record, page);
+    }
+    let unseen = first_unseen(&record);
+    // A question about the output is about all of it, whatever has been reported.
+    let from =
+        if asked.pattern.is_some() || asked.tail.is_some() { Position::default() } else { unseen };
+    let command = page.command().clone();
+    let mut watch = Watch::new(page, asked, from);
+    watch.seen.matches.first_new_line = unseen.newlines + 1;
+    let (mut buffer, since) = (vec![0; CHUNK], Instant::now());
+    let mut progress = Progress::new(since);
+    if let Some(log) = log
+        && watch.wants_earlier()
+    {
+        read_part(log, 0..from.offset, &mut buffer, |raw| watch.push_earlier(raw));
+    }
     loop {
         // The record is read first: once it tells of the end, the log has all that came before.
         record = standing(run);
+        if is_unknown(&record) {
+            return refuse_damaged(&run.id, &record, watch.seen.pager.page());
+        }
         let last_round =
             record.ending.is_some() || args.wait.is_some_and(|wait| since.elapsed() >= wait);
-        // What follows a gap is rewritten as the run goes on, so it is read only once.
-        let settled = record.gap.filter(|_| !last_round && asked.until.is_none()).map(|gap| gap.0);
         let before = watch.at.offset;
         if let Some(log) = log {
-            let end = settled.or(log.metadata().ok().map(|stat| stat.len())).unwrap_or(0);
-            while let wanted @ 1.. = end.saturating_sub(watch.at.offset).min(CHUNK as u64) as usize
-                && let Ok(length @ 1..) = log.read_at(&mut buffer[..wanted], watch.at.offset)
-            {
-                watch.push(&buffer[..length]);
-            }
+            let end = match record.gap {
+                // What follows a gap is rewritten as the run goes on, so it is read only once.
+                Some((gap, _)) if !last_round && asked.until.is_none() => gap,
+                _ => log.metadata().map_or(0, |stat| stat.len()),
+            };
+            read_part(log, before..end, &mut buffer, |raw| watch.push(raw));
         }
         if watch.at.offset == before {
             watch.idle();
         }
-        let page = watch.seen.pager.page();
-        if last_round || page.is_closed() || watch.seen.matches.awaited.is_some() {
+        if last_round || watch.seen.pager.page().is_closed() || watch.seen.matches.awaited.is_some()
+        {
             break;
         }
-        progress.tick(page, watch.at.lines(), || verdict(&run.id, &record, None));
+        progress.tick(Instant::now(), &mut watch, || verdict(&run.id, &record, None));
         std::thread::sleep(LOOK_EVERY);
     }
-    progress.wipe(watch.seen.pager.page());
+    progress.wipe(&mut watch);
     let _ = run.update(&watch.reported(record.ending.is_some()));
 
     let mut report = Report::new(watch);
@@ -157,9 +212,19 @@ fn follow(Found { run, log }: &Found, args: &Brun, asked: &Asked, page: &mut Pag
     match &verdict.log {
         Err(why) => report.notes.push(why.clone()),
         Ok(log) if report.is_empty() && from.offset > 0 => {
-            report.notes.push(format!("no new output; the earlier: {}", read_all.on([log])));
+            report
+                .notes
+                .push(format!("no new output; the earlier: {}", read_log(&command, log, 1)));
         }
         Ok(_) => {}
+    }
+    if record.damaged {
+        let log =
+            verdict.log.iter().map(|log| format!("; its output: {}", read_log(&command, log, 1)));
+        report.notes.push(format!(
+            "the run's record is damaged, but has its end{}",
+            log.collect::<String>()
+        ));
     }
     report.notes.extend(record.gap.map(|_| {
         "the log is full and has a gap; past it, these are not the output's line numbers".to_owned()
@@ -192,18 +257,19 @@ pub(crate) fn list(page: &mut Page) -> Result<Exit> {
     let mut pager = Pager::new(page, cursor.map(|cursor| cursor.progress));
     for (record, id) in &runs {
         let verdict = verdict(id, record, None);
-        let (state, exit) = match &record.ending {
-            None => ("running", String::new()),
+        let seconds = verdict.elapsed.as_secs_f64();
+        let (state, detail) = match &record.ending {
+            None if record.damaged => ("damaged", "exit unknown".into()),
+            None => ("running", format!("{seconds:.1}s")),
             Some(ending) => (
                 if ending.killed { "killed" } else { "ended" },
-                format!("exit {} after ", verdict.exit().0),
+                format!("exit {} after {seconds:.1}s", verdict.exit().0),
             ),
         };
         let line = pager.page().shorten(record.command.as_deref().unwrap_or_default());
-        let label = format!("{id} {state} ({exit}{:.1}s) {line}", verdict.elapsed.as_secs_f64());
+        let label = format!("{id} {state} ({detail}) {line}");
         let own = [("state", state.into()), ("command", line.into())];
-        let fields: Vec<_> = verdict
-            .json(pager.page())
+        let fields: Vec<_> = keys(id, record, pager.page())
             .into_iter()
             .chain(own)
             .map(|(key, value)| (key, Field::Json(value)))

@@ -37,27 +37,27 @@ impl Verdict {
     }
 
     pub fn failed(&self) -> bool {
-        self.ending.as_ref().is_some_and(|ending| ending.code != 0)
-            || self.ending.is_some() && self.exit() != Exit::DONE
+        self.ending.as_ref().is_some_and(|ending| ending.code != 0 || self.exit() != Exit::DONE)
     }
 
     /// What the exit code alone does not say.
     fn reason(&self, ending: &Ending) -> String {
         let signal = ending.signal.map(|signal| format!("killed by {}", signal_name(signal)));
-        let until = self.awaited.filter(|_| !ending.timed_out && self.exit().0 != ending.code).map(
-            |matched| {
-                format!(
-                    "ended with {} {} --until matched",
-                    ending.code,
-                    if matched { "after" } else { "before" }
-                )
-            },
-        );
+        let until = match self.awaited {
+            Some(matched) if !ending.timed_out && self.exit().0 != ending.code => {
+                let order = if matched { "after" } else { "before" };
+                Some(format!("ended with {} {order} --until matched", ending.code))
+            }
+            _ => None,
+        };
+        let stage =
+            ending.stage.as_ref().map(|it| format!("stage {} of {} failed", it.number, it.of));
         let parts: Vec<_> = ending
             .timed_out
             .then(|| "timed out".to_owned())
             .into_iter()
             .chain(until)
+            .chain(stage)
             .chain(signal)
             .collect();
         if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) }
@@ -77,7 +77,9 @@ impl Verdict {
 
     pub fn last_line(&self) -> Status {
         if let Some(ending) = &self.ending {
-            return Status::exit(format!("{}{}", self.exit().0, self.reason(ending)));
+            let stage = ending.stage.iter().map(|stage| stage.command.clone());
+            return Status::exit(format!("{}{}", self.exit().0, self.reason(ending)))
+                .with_details(stage);
         }
         let id = self.id.iter().map(|id| format!("id {id}"));
         let log = self.log.iter().map(|log| escape::line(log.as_os_str().as_encoded_bytes()));
@@ -91,7 +93,8 @@ impl Verdict {
         let log = self.log.as_ref().ok().map(|log| Value::from(log.to_string_lossy()));
         let ending = self.ending.as_ref();
         let code = ending.map(|ending| if ending.timed_out { TIMED_OUT.0 } else { ending.code });
-        vec![
+        let stage = ending.and_then(|ending| serde_json::to_value(ending.stage.as_ref()?).ok());
+        let mut keys = vec![
             ("id", self.id.clone().into()),
             ("running", ending.is_none().into()),
             ("exit_code", code.into()),
@@ -99,7 +102,9 @@ impl Verdict {
             ("timed_out", ending.is_some_and(|ending| ending.timed_out).into()),
             ("duration_ms", (self.elapsed.as_millis() as u64).into()),
             ("log", log.filter(|log| page.affords(&log.to_string())).into()),
-        ]
+        ];
+        keys.extend(stage.map(|stage| ("stage", stage)));
+        keys
     }
 }
 

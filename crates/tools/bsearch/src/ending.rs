@@ -106,7 +106,7 @@ impl Ending<'_> {
             saved.log.discard();
         } else {
             saved.flush();
-            if let Some(path) = saved.log.save_for_hints(&mut frame) {
+            if let Some(path) = saved.log.save_for_hints(|note| frame.note(note)) {
                 let len = saved.log.gap().map_or(saved.end().row, |gap| gap.offset);
                 log = Some(SavedRows { id: saved.log.id().into(), path, len });
                 if !saved.has_room() {

@@ -163,9 +163,7 @@ fn read_output(scanner: &mut Scanner, output: &mut Held) -> Result<()> {
         page_text(&mut &markup.text[..], &mut page)?;
         plain = Held { text: page.rows.join("\n").into(), is_cut: markup.is_cut };
     }
-    let (mut cleaner, mut text) = (Plain::default(), Vec::new());
-    cleaner.push(&plain.text, &mut |clean| text.extend_from_slice(clean));
-    cleaner.finish(&mut |clean| text.extend_from_slice(clean));
+    let text = Plain::of(&plain.text);
     output.push_lines(&text);
     if !text.contains_str(error.text.trim_end_with(|c| c == ':' || c == ' ')) {
         output.push_lines(&error.text);

@@ -17,22 +17,53 @@ pub(crate) enum Effect {
     EraseToEnd,
     EraseToCursor,
     EraseLine,
+    Vertical(Move),
 }
 
-/// A shortcut for by far the most common sequence: what follows it, if `input` begins with the
-/// whole of a change of colour but its escape character.
-pub(crate) fn after_colour(input: &[u8]) -> Option<&[u8]> {
-    let body = input.strip_prefix(b"[")?;
-    let end = body.iter().position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?;
-    body[end..].strip_prefix(b"m")
+/// A move of the cursor between rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    Up(u16),
+    Down(u16),
+    /// To this row of the screen.
+    To(u16),
+    /// The cursor stays, and `Restore` brings it back here.
+    Save,
+    Restore,
+}
+
+/// A shortcut for by far the most common sequence: the length of the change of colour that `text`
+/// starts with, or 0.
+#[inline]
+pub(crate) fn colour_length(text: &[u8]) -> usize {
+    let [0x1b, b'[', body @ ..] = text else { return 0 };
+    let end = body.iter().position(|byte| !matches!(byte, b'0'..=b';'));
+    end.filter(|&end| body[end] == b'm').map_or(0, |end| end + 3)
+}
+
+/// The length of the escape sequence that `text` starts with, or 0.
+#[inline]
+pub fn sequence_length(text: &[u8]) -> usize {
+    match (text.first(), colour_length(text)) {
+        (Some(0x1b), 0) => {
+            let mut sequence = Sequence::opened();
+            let mut belongs = |&&byte: &&u8| {
+                sequence.is_open() && !matches!(sequence.advance(byte), Effect::Broken)
+            };
+            1 + text[1..].iter().take_while(&mut belongs).count()
+        }
+        (_, length) => length,
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Sequence {
     state: State,
     parameter: u16,
-    /// More than a single number came, so this is none of the sequences that we act out.
-    elaborate: bool,
+    /// More numbers follow the first.
+    is_list: bool,
+    /// It has a private or intermediate byte, so it is none of the sequences that we act out.
+    is_private: bool,
 }
 
 impl Sequence {
@@ -66,20 +97,29 @@ impl Sequence {
             _ => self.state = next,
         }
         match action {
-            Action::Param if byte.is_ascii_digit() => {
+            Action::Param if byte.is_ascii_digit() && !self.is_list => {
                 self.parameter =
                     self.parameter.saturating_mul(10).saturating_add(u16::from(byte - b'0'));
             }
-            Action::Param | Action::Collect => self.elaborate = true,
-            Action::CsiDispatch if !self.elaborate => return self.command(byte),
+            Action::Param => self.is_list = true,
+            Action::Collect => self.is_private = true,
+            Action::CsiDispatch if !self.is_private => return self.command(byte),
+            Action::EscDispatch if !self.is_private => return short_command(byte),
             _ => {}
         }
         Effect::None
     }
 
     fn command(&self, letter: u8) -> Effect {
-        let count = usize::from(self.parameter.max(1));
+        let rows = self.parameter.max(1);
+        let count = usize::from(rows);
         match (letter, self.parameter) {
+            (b'H' | b'f' | b'd', _) => Effect::Vertical(Move::To(rows)),
+            _ if self.is_list => Effect::None,
+            (b'A' | b'F', _) => Effect::Vertical(Move::Up(rows)),
+            (b'B' | b'E' | b'e', _) => Effect::Vertical(Move::Down(rows)),
+            (b's', 0) => Effect::Vertical(Move::Save),
+            (b'u', 0) => Effect::Vertical(Move::Restore),
             (b'C', _) => Effect::Right(count),
             (b'D', _) => Effect::Left(count),
             (b'G' | b'`', _) => Effect::Column(count - 1),
@@ -89,4 +129,16 @@ impl Sequence {
             _ => Effect::None,
         }
     }
+}
+
+/// A sequence of one byte after the escape character.
+fn short_command(letter: u8) -> Effect {
+    Effect::Vertical(match letter {
+        b'M' => Move::Up(1),
+        b'D' | b'E' => Move::Down(1),
+        b'7' => Move::Save,
+        b'8' => Move::Restore,
+        b'c' => Move::To(1),
+        _ => return Effect::None,
+    })
 }

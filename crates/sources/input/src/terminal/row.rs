@@ -20,6 +20,16 @@ impl Row {
         &self.text
     }
 
+    /// The text from the cursor on.
+    pub(crate) fn ahead(&self) -> &[u8] {
+        &self.text[self.cursor..]
+    }
+
+    /// Whether the cursor is on the last of several characters.
+    pub(crate) fn is_on_last_character(&self) -> bool {
+        self.cursor > 0 && self.offset_ahead(1) == (self.text.len(), 0)
+    }
+
     pub(crate) fn is_fresh(&self) -> bool {
         self.text.is_empty() && self.padding == 0
     }

@@ -69,7 +69,7 @@ impl Doubts {
             Doubt::Colour => {
                 let has_codes =
                     may_have_colour && converts && memchr::memchr(0x1b, block).is_some();
-                has_codes && matches_more(&without_codes(block))
+                has_codes && matches_more(&Plain::of(block))
             }
             Doubt::UnicodeForm => {
                 converts
@@ -90,12 +90,4 @@ impl Doubts {
             (!is_nfd(text)).then(|| text.nfd().collect())
         }
     }
-}
-
-fn without_codes(block: &[u8]) -> Vec<u8> {
-    let (mut plain, mut text) = (Plain::default(), Vec::with_capacity(block.len()));
-    let mut keep = |part: &[u8]| text.extend_from_slice(part);
-    plain.push(block, &mut keep);
-    plain.finish(&mut keep);
-    text
 }

@@ -1,17 +1,20 @@
-//! brun as two processes.
+//! The *front*: the process that the caller started. It passes signals on, and exits as it is told.
 //!
-//! The *front* is the one that the caller started. It only passes signals on and exits with the code
-//! that it is told. Its child, the *keeper*, has a session of its own, runs the command and prints
-//! the report. So the keeper outlives a front that returns early, and sees the socket between them
-//! close if the front is killed.
+//! Its child, the keeper, has a session of its own. So the keeper outlives a front that returns
+//! early, and sees the socket between them close if the front is killed.
 
+use std::ffi::OsStr;
 use std::io::{self, Read, Write};
 use std::os::fd::{AsRawFd, IntoRawFd};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 
 use bounded_base::Exit;
+use bounded_page::{Command, Flag, Page};
 use rustix::process::{Pid, WaitOptions};
+
+use super::session::Session;
 
 const PASSED_ON: [libc::c_int; 6] =
     [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM, libc::SIGUSR1, libc::SIGUSR2];
@@ -31,8 +34,10 @@ pub(crate) struct Link {
 
 /// Where this process's handler writes.
 static SIGNALS_TO: AtomicI32 = AtomicI32::new(-1);
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 extern "C" fn write_signal(signal: libc::c_int) {
+    INTERRUPTED.fetch_or(signal == libc::SIGINT, Ordering::Relaxed);
     // SAFETY: the descriptor is set before the handler is installed, and stays open while it runs.
     let to = unsafe { std::os::fd::BorrowedFd::borrow_raw(SIGNALS_TO.load(Ordering::Relaxed)) };
     let _ = rustix::io::write(to, &[signal as u8]);
@@ -51,8 +56,8 @@ fn catch(signal: libc::c_int, even_if_ignored: bool) {
 }
 
 /// Forks. The front returns only when it is time to exit.
-pub(crate) fn split() -> io::Result<Side> {
-    let (mut front_end, keeper_end) = UnixStream::pair()?;
+pub(crate) fn split(page: &mut Page) -> io::Result<Side> {
+    let (front_end, keeper_end) = UnixStream::pair()?;
     let (own_signals, signals_in) = UnixStream::pair()?;
     // Until the keeper sets its own, its signals arrive as if from the front, which is as good.
     SIGNALS_TO.store(front_end.as_raw_fd(), Ordering::Relaxed);
@@ -70,29 +75,56 @@ pub(crate) fn split() -> io::Result<Side> {
         }
         keeper => {
             drop(keeper_end);
-            let mut answer = [0; 2];
-            let answered = front_end.read_exact(&mut answer).is_ok();
-            if answer[1] == 0 {
-                let _ = rustix::process::waitpid(Pid::from_raw(keeper), WaitOptions::empty());
-            }
+            let exit =
+                await_answer(&front_end, Pid::from_raw(keeper).expect("it is positive"), page);
+            // The handlers still write to it.
             std::mem::forget(front_end);
-            Ok(Side::Front(answered.then_some(Exit(answer[0]))))
+            if exit == Some(Exit(128 + libc::SIGINT as u8)) && INTERRUPTED.load(Ordering::Relaxed) {
+                // A shell leaves its script at Ctrl-C only if the signal is what ended its child.
+                let _ = signal_hook::low_level::emulate_default_handler(libc::SIGINT);
+            }
+            Ok(Side::Front(exit))
         }
     }
+}
+
+/// The answer is the exit code, whether the keeper stays, and the words of the command for `--more`.
+fn await_answer(mut socket: &UnixStream, keeper: Pid, page: &mut Page) -> Option<Exit> {
+    let mut answer = Vec::new();
+    let _ = socket.read_to_end(&mut answer);
+    if answer.len() < 2 {
+        Session::led_by(keeper).kill_and_wait();
+    }
+    if answer.get(1) != Some(&1) {
+        let _ = rustix::process::waitpid(Some(keeper), WaitOptions::empty());
+    }
+    let ([exit, _], next) = answer.split_first_chunk()?;
+    let mut words =
+        next.split(|&byte| byte == 0).skip(1).map(|word| OsStr::from_bytes(word).to_owned());
+    *page.offered() = words.next().map(|program| {
+        let flags = vec![Flag { name: String::new(), words: words.collect() }];
+        Command { tool: "bread", called: program.into(), flags, operands: Vec::new() }
+    });
+    Some(Exit(*exit))
 }
 
 impl Link {
     /// Lets the front exit. A keeper that `stays` first lets go of the caller's streams, since the
     /// caller reads them to their end.
-    pub fn release(&mut self, exit: Exit, stays: bool) {
+    pub fn release(&mut self, exit: Exit, page: &mut Page, stays: bool) {
         if stays && let Ok(null) = std::fs::File::options().read(true).write(true).open("/dev/null")
         {
             let _ = rustix::stdio::dup2_stdin(&null);
             let _ = rustix::stdio::dup2_stdout(&null);
             let _ = rustix::stdio::dup2_stderr(&null);
         }
+        let mut answer = vec![exit.0, stays.into()];
+        for word in page.offered().take().iter().flat_map(Command::argv) {
+            answer.push(0);
+            answer.extend_from_slice(word.as_bytes());
+        }
         if let Some(mut front) = self.front.take() {
-            let _ = front.write_all(&[exit.0, stays.into()]);
+            let _ = front.write_all(&answer);
         }
     }
 }

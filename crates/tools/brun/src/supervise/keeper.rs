@@ -1,12 +1,11 @@
-//! Supervises one run.
+//! The *keeper*: the process that supervises one run.
 //!
 //! 1. *Attended*: output goes to the log and the watch, until the command has ended and its pipe is
 //!    drained, or `--wait` or `--until` says to return.
 //! 2. The report is printed, and the front exits.
-//! 3. *Unattended*, if the command still runs or something holds its pipe: output goes to the log
-//!    alone, until both have ended.
+//! 3. *Detached*, if the command still runs or has leaked its pipe to a background process: output
+//!    goes to the log alone, until both have ended.
 
-use std::ffi::OsString;
 use std::io::{PipeReader, Read};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -14,23 +13,28 @@ use std::time::{Duration, Instant};
 
 use bounded_base::{Exit, Result};
 use bounded_input::{CHUNK, Position};
-use bounded_page::{Page, Pager};
+use bounded_page::Page;
 use bounded_store::{Ending, Record};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Signal;
 
-use crate::args::Brun;
-use crate::child::Child;
-use crate::front::Link;
+use super::child::Child;
+use super::editors::Editors;
+use super::front::Link;
+use super::launch::{Launched, launch};
+use super::session::RECHECK;
+use crate::args::{Asked, Brun};
+use crate::output::Watch;
 use crate::progress::Progress;
 use crate::report::Report;
 use crate::saved::Saved;
+use crate::shell::Pipefail;
 use crate::verdict::Verdict;
-use crate::watch::{Asked, Watch};
 
 /// How often timers and the request to stop are looked at. A shorter run never touches the store.
 const TICK: Duration = Duration::from_millis(100);
-const TICK_WHILE_STOPPING: Duration = Duration::from_millis(5);
+/// A shorter run is not worth the start of a watchdog.
+const GUARD_AFTER: Duration = Duration::from_millis(5);
 /// How long after the command's end its pipe may take to close. Output does not restart this.
 const LINGER: Duration = Duration::from_millis(100);
 const UNPOISONED: &str = "no thread panics";
@@ -39,14 +43,16 @@ struct Keeper<'a> {
     args: &'a Brun,
     link: &'a mut Link,
     child: Child,
+    pipefail: Option<Pipefail>,
+    editors: Editors,
     /// `None` once it has closed.
     pipe: Option<PipeReader>,
     read: u64,
     saved: Saved<'a>,
     started: Instant,
     last_tick: Instant,
-    /// When the command ended.
-    ended: Option<Instant>,
+    /// How the command ended.
+    ended: Option<Ending>,
     /// When nothing was left to wait for but the pipe, and how much had been written to it by then.
     draining: Option<(Instant, u64)>,
     /// A signal was passed on, so nothing that the command started should stay behind.
@@ -55,21 +61,17 @@ struct Keeper<'a> {
     killed: bool,
 }
 
-pub(crate) fn run(
-    args: &Brun,
-    argv: &[OsString],
-    asked: &Asked,
-    page: &mut Page,
-    link: &mut Link,
-) -> Result<Exit> {
+pub(crate) fn run(args: &Brun, asked: &Asked, page: &mut Page, link: &mut Link) -> Result<Exit> {
     let started = Instant::now();
-    let saved = Saved::new(args, argv, started);
-    let (child, pipe) = Child::start(argv)?;
+    let saved = Saved::new(args, started);
+    let Launched { pid, output, pipefail } = launch(args.shell.as_deref(), &args.argv)?;
     let keeper = Mutex::new(Keeper {
         args,
         link,
-        child,
-        pipe: Some(pipe),
+        child: Child::new(pid),
+        pipefail,
+        editors: Editors::new(started),
+        pipe: Some(output),
         read: 0,
         saved,
         started,
@@ -80,25 +82,28 @@ pub(crate) fn run(
         timed_out: false,
         killed: false,
     });
-    let mut watch = Watch::new(Pager::new(page, None), asked, Position::default());
-    let mut buffer = vec![0; CHUNK];
+    let mut watch = Watch::new(page, asked, Position::default());
+    let mut memory = vec![0; 2 * CHUNK];
+    let room = bounded_input::landing(&mut memory, 0, CHUNK);
+    let buffer = &mut memory[room];
     if watch.seen.streams() {
-        with_stand_in(&keeper, || attend(&keeper, &mut watch, &mut buffer));
+        with_timer_thread(&keeper, || attend(&keeper, &mut watch, buffer));
     } else {
-        attend(&keeper, &mut watch, &mut buffer);
+        attend(&keeper, &mut watch, buffer);
     }
     let mut keeper = keeper.into_inner().expect(UNPOISONED);
     let exit = keeper.report(watch);
     if keeper.goes_on() {
-        keeper.link.release(exit, true);
-        keeper.carry_on(&mut buffer);
+        keeper.child.guard();
+        keeper.link.release(exit, page, true);
+        keeper.carry_on(buffer);
     }
     Ok(exit)
 }
 
 /// Streamed rows are written as they come, which takes as long as their reader likes. Meanwhile a
 /// second thread sees to signals and timers.
-fn with_stand_in(keeper: &Mutex<Keeper<'_>>, work: impl FnOnce()) {
+fn with_timer_thread(keeper: &Mutex<Keeper<'_>>, work: impl FnOnce()) {
     std::thread::scope(|scope| {
         let (_working, done) = mpsc::channel::<()>();
         let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
@@ -113,8 +118,8 @@ fn with_stand_in(keeper: &Mutex<Keeper<'_>>, work: impl FnOnce()) {
 }
 
 fn attend(shared: &Mutex<Keeper<'_>>, watch: &mut Watch<'_>, buffer: &mut [u8]) {
-    let mut progress = Progress::new();
     let mut keeper = shared.lock().expect(UNPOISONED);
+    let mut progress = Progress::new(keeper.started);
     let return_at = keeper.args.wait.and_then(|wait| keeper.started.checked_add(wait));
     loop {
         let length = keeper.step(Some(buffer), return_at);
@@ -125,17 +130,16 @@ fn attend(shared: &Mutex<Keeper<'_>>, watch: &mut Watch<'_>, buffer: &mut [u8]) 
         } else {
             watch.idle();
         }
-        let page = watch.seen.pager.page();
-        if page.is_closed() {
+        if watch.seen.pager.page().is_closed() {
             // With nobody reading, the command gets SIGPIPE as it would in a pipeline.
             keeper.pipe = None;
         }
-        progress.tick(page, watch.at.lines(), || keeper.verdict(None, true));
+        progress.tick(Instant::now(), watch, || keeper.verdict(None, true));
         let due = return_at.is_some_and(|at| Instant::now() >= at)
             || watch.seen.matches.awaited.is_some();
         let busy = keeper.child.status.is_some() || keeper.child.is_stopping();
         if keeper.is_settled() || (due && !busy) {
-            return progress.wipe(watch.seen.pager.page());
+            return progress.wipe(watch);
         }
     }
 }
@@ -168,10 +172,11 @@ impl Keeper<'_> {
     /// Waits for one thing to happen and deals with it. Returns how much output is in `buffer`.
     /// Without one, it neither reads output nor waits.
     fn step(&mut self, buffer: Option<&mut [u8]>, wake_at: Option<Instant>) -> usize {
-        let tick =
-            self.last_tick + if self.child.is_stopping() { TICK_WHILE_STOPPING } else { TICK };
+        let tick = self.last_tick + if self.child.is_stopping() { RECHECK } else { TICK };
         let timeout_at = self.args.common.timeout.and_then(|limit| self.started.checked_add(limit));
-        let timers = [wake_at, timeout_at, self.draining.map(|(since, _)| since + LINGER)];
+        let guard_at = self.started + GUARD_AFTER;
+        let timers =
+            [wake_at, timeout_at, Some(guard_at), self.draining.map(|(since, _)| since + LINGER)];
         let now = Instant::now();
         let wake_at = timers.into_iter().flatten().filter(|&at| at > now).fold(tick, Instant::min);
         let most = buffer.as_ref().map(|_| wake_at.saturating_duration_since(now));
@@ -183,15 +188,21 @@ impl Keeper<'_> {
         if front {
             self.take_signals(true);
         }
-        let length = buffer.filter(|_| pipe).map_or(0, |buffer| self.read_output(buffer));
+        let length = match buffer {
+            Some(buffer) if pipe => self.read_output(buffer),
+            _ => 0,
+        };
         let now = Instant::now();
+        if now >= guard_at {
+            self.child.guard();
+        }
         if self.ended.is_none() && timeout_at.is_some_and(|at| now >= at) && !self.killed {
             self.timed_out = true;
             self.child.stop();
         }
         if now >= tick {
             self.last_tick = now;
-            self.housekeeping();
+            self.housekeeping(now);
         }
         if own || now >= tick {
             self.child.poll();
@@ -201,8 +212,20 @@ impl Keeper<'_> {
     }
 
     fn note_end(&mut self, now: Instant) {
-        if self.child.status.is_some() && self.ended.is_none() {
-            self.ended = Some(now);
+        if let (Some(status), None) = (self.child.status, &self.ended) {
+            let (stage, code) = match &mut self.pipefail {
+                Some(pipefail) if status.signal.is_none() && !self.child.is_stopping() => {
+                    pipefail.blame(status.code).unzip()
+                }
+                _ => (None, None),
+            };
+            self.ended = Some(Ending {
+                code: code.unwrap_or(status.code),
+                signal: status.signal,
+                stage,
+                duration_ms: (now - self.started).as_millis() as u64,
+                ..Ending::default()
+            });
             if self.signalled {
                 self.child.stop();
                 self.child.poll();
@@ -215,7 +238,7 @@ impl Keeper<'_> {
             self.draining = Some((now, self.read + unread.unwrap_or(0)));
         }
         if self.killed && self.is_settled() {
-            // What still holds the pipe has left the group, and must not keep a stopped run live.
+            // What still holds the pipe has left the session, and must not keep a stopped run live.
             self.pipe = None;
         }
     }
@@ -237,8 +260,10 @@ impl Keeper<'_> {
 
     fn take_signals(&mut self, from_front: bool) {
         let mut numbers = [0; 32];
-        let mut source =
-            self.link.front.as_ref().filter(|_| from_front).unwrap_or(&self.link.own_signals);
+        let mut source = match &self.link.front {
+            Some(front) if from_front => front,
+            _ => &self.link.own_signals,
+        };
         let count = source.read(&mut numbers).unwrap_or(0);
         if count == 0 && from_front {
             // The front was killed, and the command must not outlive it.
@@ -248,9 +273,15 @@ impl Keeper<'_> {
         }
         let signals =
             numbers[..count].iter().filter_map(|&number| Signal::from_named_raw(number.into()));
-        for signal in signals.filter(|&signal| signal != Signal::CHILD) {
-            self.signalled |= signal != Signal::USR1 && signal != Signal::USR2;
-            self.child.signal(signal);
+        for signal in signals {
+            match signal {
+                Signal::CHILD => {}
+                Signal::USR1 | Signal::USR2 => self.child.signal_group(signal),
+                _ => {
+                    self.signalled = true;
+                    self.child.signal_all(signal);
+                }
+            }
         }
     }
 
@@ -269,7 +300,9 @@ impl Keeper<'_> {
         length
     }
 
-    fn housekeeping(&mut self) {
+    fn housekeeping(&mut self, now: Instant) {
+        self.pipefail.iter_mut().for_each(Pipefail::listen);
+        self.editors.look_if_due(self.child.session, now);
         self.saved.save_if_due();
         if !self.killed && self.saved.stop_requested() {
             self.killed = true;
@@ -278,15 +311,8 @@ impl Keeper<'_> {
     }
 
     fn ending(&self) -> Option<Ending> {
-        let (status, at) = self.child.status.zip(self.ended)?;
-        let duration_ms = (at - self.started).as_millis() as u64;
-        Some(Ending {
-            code: status.code,
-            signal: status.signal,
-            timed_out: self.timed_out,
-            killed: self.killed,
-            duration_ms,
-        })
+        let ending = self.ended.clone()?;
+        Some(Ending { timed_out: self.timed_out, killed: self.killed, ..ending })
     }
 
     /// How the run stands. With `kept`, it is saved in the store for that.
@@ -296,8 +322,9 @@ impl Keeper<'_> {
             Some(_) => self.saved.log.save().map(Into::into),
             None => Err(String::new()),
         };
-        let elapsed = self.ended.unwrap_or_else(Instant::now) - self.started;
-        let id = self.saved.id().filter(|_| kept);
+        let ran_for = |ending: &Ending| Duration::from_millis(ending.duration_ms);
+        let elapsed = self.ended.as_ref().map_or(self.started.elapsed(), ran_for);
+        let id = if kept { self.saved.id() } else { None };
         Verdict { id, log, ending: self.ending(), elapsed, awaited }
     }
 
@@ -307,12 +334,15 @@ impl Keeper<'_> {
         let change =
             Record { ending: self.ending(), ..if unheard { Record::default() } else { reported } };
         let mut report = Report::new(watch);
-        let kept = self.goes_on() || unheard;
+        let kept = self.goes_on() || unheard || report.has_redraws();
         let verdict = self.verdict(report.awaited(), kept);
         self.saved.record(&change);
         if unheard {
             return verdict.exit();
         }
+        report.notes.extend(self.editors.ended.iter().map(|editor| {
+            format!("ended {editor}, which waited for keys with no terminal; give the text another way, as with git commit -m")
+        }));
         report.notes.extend(self.what_stays(&verdict));
         report.notes.extend(verdict.log.clone().err().filter(|why| !why.is_empty()));
         match report.show_whole(&verdict) {
@@ -341,9 +371,10 @@ impl Keeper<'_> {
                 "a background process holds the output, which goes on to {}; brun --stop {id} ends it",
                 log.display()
             )),
-            (_, None, _) if self.goes_on() => {
-                Some(format!("process group {} runs on, and has no id", self.child.id()))
-            }
+            (_, None, _) if self.goes_on() => Some(format!(
+                "process group {} runs on, and has no id",
+                self.child.pid.as_raw_pid()
+            )),
             _ => None,
         }
     }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bounded_base::escape;
 use bounded_pattern::Pattern;
 
-use crate::watch::Asked;
+use crate::args::Asked;
 
 /// A longer line is tested in pieces of this size.
 const LONGEST_TESTED: usize = 1 << 20;
@@ -31,6 +31,8 @@ pub(crate) struct Matches<'a> {
     pub count: u64,
     /// The line that `--until` waited for.
     pub awaited: Option<Matched>,
+    /// Earlier lines have been reported, so `--until` does not wait for them.
+    pub first_new_line: u64,
     /// The number of the line that comes next, and its text so far.
     number: u64,
     open: Vec<u8>,
@@ -58,6 +60,7 @@ impl<'a> Matches<'a> {
             kept_cost: 0,
             count: 0,
             awaited: None,
+            first_new_line: first_line,
             number: first_line,
             open: Vec::new(),
             long: None,
@@ -65,16 +68,19 @@ impl<'a> Matches<'a> {
     }
 
     fn until(&self) -> Option<&'a Pattern> {
-        self.asked.until.as_ref().filter(|_| self.awaited.is_none())
+        let waits = self.awaited.is_none() && self.number >= self.first_new_line;
+        if waits { self.asked.until.as_ref() } else { None }
     }
 
+    pub fn is_wanted(&self) -> bool {
+        self.asked.pattern.is_some() || (self.asked.until.is_some() && self.awaited.is_none())
+    }
+
+    /// Each row of a line, which a CR ends, is tested by itself.
     pub fn push(&mut self, text: &[u8], mut stream: Stream<'_>) {
-        if self.asked.pattern.is_none() && self.until().is_none() {
-            return;
-        }
         let mut open = std::mem::take(&mut self.open);
         let mut start = 0;
-        for newline in memchr::memchr_iter(b'\n', text) {
+        for newline in memchr::memchr2_iter(b'\n', b'\r', text) {
             if open.is_empty() {
                 self.end_line(&text[start..newline], &mut stream);
             } else {
@@ -82,6 +88,7 @@ impl<'a> Matches<'a> {
                 self.end_line(&open, &mut stream);
                 open.clear();
             }
+            self.number += u64::from(text[newline] == b'\n');
             start = newline + 1;
         }
         open.extend_from_slice(&text[start..]);
@@ -116,7 +123,7 @@ impl<'a> Matches<'a> {
                 None => self.keep(rest),
             }
         }
-        (self.number, self.long) = (self.number + 1, None);
+        self.long = None;
     }
 
     fn matched(&self, rest: &[u8]) -> Matched {

@@ -1,0 +1,152 @@
+//! One line of the raw output: the row that is being drawn, and the earlier text that stays.
+
+use bounded_base::vocabulary::mentions_failure;
+
+use super::row::Row;
+
+pub(super) struct Line {
+    pub row: Row,
+    /// Text that is final, of this line and those before it.
+    pub done: Vec<u8>,
+    /// Whether all overwritten text stays, and not only that which names a failure.
+    pub keeps_all: bool,
+    /// Whether the line has more than one row so far.
+    pub has_rows: bool,
+    separator: &'static [u8],
+    separator_due: bool,
+    /// The last overwritten failure. It waits here, since a redraw often writes it again.
+    failure: Vec<u8>,
+    /// A redraw is under way, so the row holds a mix of old and new text that was never meant.
+    redrawing: bool,
+}
+
+impl Line {
+    pub fn new(separator: &'static [u8], keeps_all: bool) -> Self {
+        let (row, done, has_rows, separator_due, failure, redrawing) = Default::default();
+        Self { row, done, keeps_all, has_rows, separator, separator_due, failure, redrawing }
+    }
+
+    pub fn is_fresh(&self) -> bool {
+        self.row.is_fresh() && !self.has_rows
+    }
+
+    pub fn write(&mut self, mut text: &[u8]) {
+        let Some(&first) = text.first() else { return };
+        // Spinners, and the bold type of man pages, strike over the last character alone.
+        if first == b' ' || !self.row.is_on_last_character() {
+            self.before_overwriting();
+        }
+        loop {
+            text = self.row.write(text);
+            if text.is_empty() {
+                return;
+            }
+            self.put_row();
+        }
+    }
+
+    pub fn move_left(&mut self, columns: usize) {
+        self.redrawing = false;
+        self.row.move_left(columns);
+    }
+
+    pub fn move_to_column(&mut self, column: usize) {
+        self.redrawing = false;
+        self.row.move_to_start();
+        self.row.move_right(column);
+    }
+
+    pub fn erase_to_end(&mut self) {
+        self.before_overwriting();
+        self.row.erase_to_end();
+    }
+
+    pub fn erase_to_cursor(&mut self) {
+        self.save_state();
+        self.row.erase_to_cursor();
+    }
+
+    pub fn erase(&mut self) {
+        self.save_state();
+        self.row.clear();
+    }
+
+    /// The cursor goes to another row, so the text of this one is final.
+    pub fn leave_row(&mut self) {
+        if !is_blank(self.row.text()) {
+            self.put_row();
+            (self.has_rows, self.separator_due) = (true, true);
+        }
+        self.put_failure();
+        self.row.clear();
+    }
+
+    pub fn end(&mut self) {
+        if self.has_rows && is_blank(self.row.text()) {
+            self.row.clear();
+        }
+        self.put_row();
+        (self.has_rows, self.separator_due) = (false, false);
+    }
+
+    fn before_overwriting(&mut self) {
+        if !std::mem::replace(&mut self.redrawing, true) && !is_blank(self.row.ahead()) {
+            self.save_state();
+        }
+    }
+
+    /// Moves the row's text out of harm's way, if it is to stay.
+    fn save_state(&mut self) {
+        let text = self.row.text();
+        if self.keeps_all {
+            self.leave_row();
+        } else if mentions_failure(text) {
+            if !repeats(&self.failure, text) {
+                self.put_failure();
+                self.failure.extend_from_slice(self.row.text());
+            }
+            self.has_rows = true;
+            self.row.clear();
+        }
+    }
+
+    /// Makes the waiting failure final, unless the row says the same.
+    fn put_failure(&mut self) {
+        if !self.failure.is_empty() && !repeats(self.row.text(), &self.failure) {
+            self.separate();
+            self.done.extend_from_slice(&self.failure);
+            self.separator_due = true;
+        }
+        self.failure.clear();
+    }
+
+    fn put_row(&mut self) {
+        self.put_failure();
+        if !self.row.text().is_empty() {
+            self.separate();
+        }
+        self.row.take(&mut self.done);
+    }
+
+    fn separate(&mut self) {
+        if std::mem::take(&mut self.separator_due) {
+            self.done.extend_from_slice(self.separator);
+        }
+    }
+}
+
+fn is_blank(text: &[u8]) -> bool {
+    text.iter().all(u8::is_ascii_whitespace)
+}
+
+/// Whether `text` starts with the words of `earlier`, whatever a spinner in front of them shows.
+fn repeats(text: &[u8], earlier: &[u8]) -> bool {
+    fn words(text: &[u8]) -> &[u8] {
+        let text = text.trim_ascii();
+        let first = text.split(|&byte| byte == b' ').next().unwrap_or_default();
+        let is_spinner = first.len() <= 3 && !first.iter().any(u8::is_ascii_alphanumeric);
+        if is_spinner && first.len() < text.len() { &text[first.len() + 1..] } else { text }
+    }
+    let rest = words(text).strip_prefix(words(earlier));
+    rest.is_some_and(|rest| !rest.first().is_some_and(u8::is_ascii_alphanumeric))
+}
