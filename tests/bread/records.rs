@@ -9,7 +9,7 @@ fn a_time_window_keeps_a_tables_header_and_combines_with_filters() {
     sandbox.write("t.csv", format!("Exported 2024-03-09 10:00\nid,note,at,ms\n{rows}"));
     let data =
         |flags: &str| sandbox.sh(&format!("bread {flags} t.csv 2>/dev/null")).exits(0).data();
-    assert_eq!(data("--since 2024-03-03"), "2:id,note,at,ms\n7:4,e,2024-03-03,5\n");
+    assert_eq!(data("--since 2024-03-03"), "id,note,at,ms\n7:4,e,2024-03-03,5\n");
     assert_eq!(data("--until 2024-03-01T09:00:00.5 --fields id"), "id\n1\n");
     assert_eq!(data("--since 2024-03-02 --where 'ms>500' --fields id -n"), "id\n5:2\n");
     sandbox.sh("bread --since 2024-03-02 t.csv").says("left out 1 row with no date in column at");

@@ -8,6 +8,7 @@ use bounded_base::counted;
 use bounded_base::view::{Error, Result, Sink};
 use bounded_pattern::Pattern;
 use bstr::ByteSlice;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::date::{Moment, moment};
 use crate::number::{Number, NumberBuf, is_integer};
@@ -188,6 +189,12 @@ impl<'a> Condition<'a> {
                     findings.other_spelling.add(found);
                 }
                 is_equal
+            }
+            // macOS may store an accent as a mark of its own.
+            Test::Equals(None)
+                if !wanted.is_ascii() && self.value.nfd().eq(found.chars().nfd()) =>
+            {
+                true
             }
             Test::Equals(None) => {
                 if is_same_but_for_case(self.value, found) {

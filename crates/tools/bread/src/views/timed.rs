@@ -30,7 +30,7 @@ pub(super) fn run(
     if let Some(heading) = &heading
         && !(query.names_fields() || query.summary)
     {
-        sink.header(&[format!("{}:", heading.line).as_bytes(), &heading.text].concat())?;
+        sink.header(&heading.text)?;
         let remarks = each_line(input, window, Some(heading), |line, text| {
             if query.matcher.is_some_and(|matches| !matches(text)) {
                 return Ok(());
@@ -68,29 +68,25 @@ fn each_line(
     heading: Option<&Heading>,
     mut take: impl FnMut(u64, &[u8]) -> Result<()> + Send,
 ) -> Result<Collected> {
-    let dated = heading.and_then(|heading| Some((heading, *heading.date_columns.first()?)));
-    let below = heading.map_or(0, |heading| heading.last_line);
     let take = |row: Row<'_>| {
-        let text = if dated.is_some() { DatedLines::original(row.text) } else { Some(row.text) };
-        row.line
-            .filter(|&line| line > below)
-            .zip(text)
-            .map_or(Ok(()), |(line, text)| take(line, text))
+        let text =
+            heading.map_or(Some(row.text), |heading| DatedLines::original(heading, row.text));
+        row.line.zip(text).map_or(Ok(()), |(line, text)| take(line, text))
     };
     let mut sink = EachRow { take, remarks: Collected::default() };
-    let Some((heading, column)) = dated else {
+    let Some(heading) = heading else {
         return bounded_logs::entries(input, window, &mut sink).map(|()| sink.remarks);
     };
-    let (mut lines, name) = (DatedLines::new(input, heading, column), &heading.names[column]);
+    let mut lines = DatedLines::new(input, heading);
     bounded_logs::entries(&mut lines, window, &mut sink)?;
-    if heading.date_columns.len() > 1 {
-        sink.note(format!("the times are those of column {name}; --where compares any other"));
-    }
-    if lines.undated > 0 {
-        sink.note(format!(
-            "left out {} with no date in column {name}",
-            counted(lines.undated, "row")
-        ));
+    if let [column, others @ ..] = &heading.date_columns[..] {
+        let (name, undated) = (&heading.names[*column], counted(lines.undated, "row"));
+        if !others.is_empty() {
+            sink.note(format!("the times are those of column {name}; --where compares any other"));
+        }
+        if lines.undated > 0 {
+            sink.note(format!("left out {undated} with no date in column {name}"));
+        }
     }
     Ok(sink.remarks)
 }

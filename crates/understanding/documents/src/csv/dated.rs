@@ -5,6 +5,8 @@
 
 use std::io::{self, Read};
 
+use bstr::ByteSlice;
+
 use super::layout::Heading;
 use super::rows::{Record, Rows};
 use crate::blocks::{self, Input};
@@ -13,11 +15,11 @@ use crate::date::looks_like_date;
 /// Comes between the date and the line.
 const SEPARATOR: &str = " \u{1f}";
 
-/// The lines of rows that have no date, and of the heading, are empty.
+/// The lines of the heading, and of rows that have no date, are empty. In a table with no column of
+/// ISO dates, the rows stay as they are.
 pub struct DatedLines<'a> {
     input: Input<'a>,
     heading: &'a Heading,
-    column: usize,
     /// The line that the unread input starts on, and the line that `text` ends on.
     read_line: u64,
     written_line: u64,
@@ -28,14 +30,17 @@ pub struct DatedLines<'a> {
 }
 
 impl<'a> DatedLines<'a> {
-    pub fn new(input: &'a mut dyn Read, heading: &'a Heading, column: usize) -> Self {
+    pub fn new(input: &'a mut dyn Read, heading: &'a Heading) -> Self {
         let (input, text) = (Input::new(input), Vec::new());
-        Self { input, heading, column, read_line: 1, written_line: 1, text, given: 0, undated: 0 }
+        Self { input, heading, read_line: 1, written_line: 1, text, given: 0, undated: 0 }
     }
 
     /// The table's own line within one of these.
-    pub fn original(line: &[u8]) -> Option<&[u8]> {
-        bstr::ByteSlice::split_once_str(line, SEPARATOR).map(|(_, original)| original)
+    pub fn original<'l>(heading: &Heading, line: &'l [u8]) -> Option<&'l [u8]> {
+        if heading.date_columns.is_empty() {
+            return (!line.is_empty()).then_some(line);
+        }
+        line.split_once_str(SEPARATOR).map(|(_, original)| original)
     }
 
     fn convert(&mut self) -> io::Result<()> {
@@ -43,29 +48,22 @@ impl<'a> DatedLines<'a> {
         let mut rows =
             Rows::new(unread, self.input.is_last(), self.heading.dialect, self.read_line);
         while rows.next(&mut record) {
-            let date = record.cell(self.column).trim_ascii();
             if record.span.line <= self.heading.last_line || record.width() == 0 {
                 continue;
-            } else if !looks_like_date(date) {
+            }
+            let column = self.heading.date_columns.first();
+            let Some(prefix) =
+                column.map_or(Some(Default::default()), |&column| prefix(&record, column))
+            else {
                 self.undated += 1;
                 continue;
-            }
-            // A time of day may have the next column to itself.
-            let clock = match record.cell(self.column + 1).trim_ascii() {
-                _ if date.len() > 10 => &b""[..],
-                clock @ ([_, b':', _, _, ..] | [_, _, b':', _, _, ..])
-                    if clock[0].is_ascii_digit() =>
-                {
-                    clock
-                }
-                _ => b"00:00:00",
             };
             let lines = unread[record.span.start..rows.offset]
                 .split(|&byte| byte == self.heading.dialect.line_end);
             for (line, number) in lines.zip(record.span.line..) {
                 self.text.resize(self.text.len() + (number - self.written_line) as usize, b'\n');
                 self.written_line = number + 1;
-                for part in [date, b" ", clock, SEPARATOR.as_bytes(), line, b"\n"] {
+                for part in prefix.into_iter().chain([line, b"\n"]) {
                     self.text.extend_from_slice(part);
                 }
             }
@@ -77,6 +75,18 @@ impl<'a> DatedLines<'a> {
         self.input.advance(rows.offset);
         Ok(())
     }
+}
+
+/// The pieces of what goes before a row's lines, if it has a date.
+fn prefix(record: &Record, column: usize) -> Option<[&[u8]; 4]> {
+    let date = record.cell(column).trim_ascii();
+    // A time of day may have the next column to itself.
+    let clock = match record.cell(column + 1).trim_ascii() {
+        _ if date.len() > 10 => &b""[..],
+        clock @ ([b'0'..=b'9', b':', _, _, ..] | [b'0'..=b'9', _, b':', _, _, ..]) => clock,
+        _ => b"00:00:00",
+    };
+    looks_like_date(date).then_some([date, b" ", clock, SEPARATOR.as_bytes()])
 }
 
 impl Read for DatedLines<'_> {

@@ -17,9 +17,8 @@ const DELIMITERS: [u8; 4] = *b",\t;|";
 
 /// What stands above the rows of a table.
 pub struct Heading {
-    /// The header's lines, and its text on one line.
-    pub line: u64,
-    pub last_line: u64,
+    pub(super) last_line: u64,
+    /// The header as it is written, on one line.
     pub text: Vec<u8>,
     pub names: Vec<String>,
     /// The columns that hold ISO dates in at least half of the first rows.
@@ -49,7 +48,6 @@ impl Heading {
             2 * dates.count() >= body.len().max(1)
         };
         Some(Self {
-            line,
             last_line: end_line,
             text: bstr::join("\\n", lines).replace("\n", "\\n"),
             names: Columns::of(header).names,

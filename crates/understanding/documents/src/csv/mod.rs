@@ -203,7 +203,8 @@ impl<'a> Reader<'a> {
             condition.merge(later);
         }
         let has_offsets = !matches!(self.table.query.part, Part::Lines { .. });
-        for (text, Span { start, line, end_line }) in batch.rows.iter().zip(batch.spans) {
+        let spans = if sink.counted(batch.spans.len() as u64) { Vec::new() } else { batch.spans };
+        for (text, Span { start, line, end_line }) in batch.rows.iter().zip(spans) {
             sink.row(Row {
                 text,
                 line: Some(self.line + line),

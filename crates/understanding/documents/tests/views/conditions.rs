@@ -47,6 +47,11 @@ fn the_note_on_letter_case_gives_a_filter_that_works() {
 }
 
 #[test]
+fn an_accent_is_found_in_either_unicode_form() {
+    assert_eq!(passing("Zu\u{308}rich Zürich Zurich", "v=Zürich"), (vec![1, 2], vec![]));
+}
+
+#[test]
 fn another_spelling_of_a_number_is_noted_and_a_hash_is_text() {
     let (lines, notes) = passing("3.1 3.10", "v=3.10");
     assert_eq!(lines, [1, 2]);

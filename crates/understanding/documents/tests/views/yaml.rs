@@ -36,6 +36,17 @@ fn a_broken_file_is_shown_as_far_as_it_goes() {
 }
 
 #[test]
+fn lines_that_common_parsers_let_go_unindented_are_read() {
+    let input =
+        "x:\n  a: [\n  1, ']', # ]\n  [2]\n  ]\n  b: \"one\ntwo\"# c\n  c: 'it''s\n  so'\ny: 3\n";
+    assert_eq!(
+        view(Yaml, input, &["--path .x"]).rows(),
+        [r#"{"a":[1,"]",[2]],"b":"one two","c":"it's so"}"#]
+    );
+    assert_eq!(view(Yaml, input, &["--path .y"]).out.lines, [Some(10)]);
+}
+
+#[test]
 fn aliases_without_bound_are_refused() {
     let level = |n: usize| format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(","));
     let laughs: String = (1..30).map(level).collect();

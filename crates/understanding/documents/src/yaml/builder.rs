@@ -1,59 +1,19 @@
-//! YAML, as JSON for the query engine. saphyr's parser gives the events, and this builds the values:
-//! aliases, merge keys, and the types of YAML 1.2, in which `on` and `no` are strings.
+//! Builds values from the parser's events: aliases, merge keys, and the types of YAML 1.2, in which
+//! `on` and `no` are strings.
 
 use std::collections::BTreeSet;
-use std::io::Read;
 
 use bounded_base::hash::Map;
-use bounded_base::view::{Error, Result, Sink};
-use saphyr_parser::{Event, Parser, ScalarStyle, Span, Tag};
+use bounded_base::view::{Error, Result};
+use saphyr_parser::{Event, ScalarStyle, Span, Tag};
 
-use crate::format::Format;
-use crate::json::{self, Converted, Source};
-use crate::query::Query;
-use crate::tree::{Node, Scalar, Scalars, Value, broken, read_whole};
-use crate::wording::{first_lines, listed};
+use crate::json::{self, Converted};
+use crate::tree::{Node, Scalar, Scalars, Value};
 
-const LARGEST_MIB: u64 = 128;
 /// Just short of where the parser gives up.
 const DEEPEST: usize = 250;
 /// Aliases may add this many bytes, or ten times the file's size if that is more.
 const EXPANSION: u64 = 32 << 20;
-
-pub fn records(input: &mut dyn Read, query: &Query, sink: &mut dyn Sink) -> Result<()> {
-    let (text, unread) = read_whole(input, "YAML", LARGEST_MIB)?;
-    let (mut converted, tags) = convert(&text)?;
-    drop(text);
-    converted.fault = unread.or(converted.fault);
-    if !tags.is_empty() {
-        let tags: Vec<&str> = tags.iter().map(String::as_str).collect();
-        sink.note(format!("values are shown without their tags: {}", listed(&tags, 100)));
-    }
-    json::view(Source::converted(converted, Format::Yaml, query.path)?, query, sink)
-}
-
-/// Also gives the first few of the tags that JSON cannot express.
-fn convert(text: &str) -> Result<(Converted, BTreeSet<String>)> {
-    let size = text.len() as u64;
-    let mut builder = Builder { allowance: EXPANSION.max(10 * size), ..Builder::default() };
-    builder.out.size = size;
-    for event in Parser::new_from_str(text) {
-        match event {
-            Ok((event, span)) => builder.take(event, span)?,
-            Err(error) => {
-                let position = (error.marker().line(), error.marker().col() + 1);
-                builder.out.fault = Some(broken("YAML", position, error.info()));
-            }
-        }
-        if builder.out.fault.is_some() {
-            break;
-        }
-    }
-    while !builder.open.is_empty() {
-        builder.close();
-    }
-    Ok((builder.out, builder.tags))
-}
 
 /// A finished value, with what it will cost once its aliases are written out.
 #[derive(Clone)]
@@ -80,7 +40,7 @@ struct Open {
 }
 
 #[derive(Default)]
-struct Builder {
+pub struct Builder {
     scalars: Scalars,
     open: Vec<Open>,
     anchors: Map<usize, Built>,
@@ -91,7 +51,21 @@ struct Builder {
 }
 
 impl Builder {
-    fn take(&mut self, event: Event<'_>, span: Span) -> Result<()> {
+    /// For a file of `size` bytes.
+    pub fn new(size: u64) -> Self {
+        let out = Converted { size, ..Converted::default() };
+        Self { allowance: EXPANSION.max(10 * size), out, ..Self::default() }
+    }
+
+    /// Closes whatever a fault left open. Also gives the first few tags that JSON cannot express.
+    pub fn finish(mut self) -> (Converted, BTreeSet<String>) {
+        while !self.open.is_empty() {
+            self.close();
+        }
+        (self.out, self.tags)
+    }
+
+    pub fn take(&mut self, event: Event<'_>, span: Span) -> Result<()> {
         let (line, column) = (span.start.line(), span.start.col() + 1);
         let refusal = |why: &str| {
             Error::Invalid(format!("refused YAML at line {line}, column {column}: {why}"))
@@ -241,65 +215,4 @@ fn merged(members: &[(Scalar, Node)], merges: &[usize], scalars: &Scalars) -> Ve
         }
     }
     all
-}
-
-/// Whether the first line that says anything is one that YAML often starts with.
-pub fn may_start(start: &[u8]) -> bool {
-    let text = first_lines(start);
-    let mut lines = text.lines().map(str::trim).filter(|l| !l.is_empty() && !l.starts_with('#'));
-    lines.next().is_some_and(|line| {
-        line.starts_with("%YAML")
-            || line.split(" #").next() == Some("---")
-            || line.starts_with("- ")
-            || key_of(line).is_some()
-    })
-}
-
-fn key_of(line: &str) -> Option<&str> {
-    let key = line.split_once(": ").map(|(key, _)| key).or(line.strip_suffix(':'))?;
-    let is_word = key.chars().all(|c| c.is_alphanumeric() || "_-./\"'$@".contains(c));
-    (is_word && !key.is_empty()).then_some(key)
-}
-
-/// Much prose and many logs are sound YAML too, so it takes more: containers at the top, no key
-/// twice in a map, and either nesting or several keys in small letters.
-pub fn is_start(start: &[u8]) -> bool {
-    if !may_start(start) {
-        return false;
-    }
-    let text = first_lines(start);
-    // For each open container, the keys of a map and how many items it has had.
-    let mut open: Vec<(Option<BTreeSet<String>>, usize)> = Vec::new();
-    let (mut is_nested, mut small_keys) = (false, 0);
-    for event in Parser::new_from_str(&text) {
-        let event = match event {
-            Ok((event, _)) => event,
-            // The start may end inside a quoted string or brackets.
-            Err(_) if text.len() + 1 < start.len() && small_keys > 10 && is_nested => break,
-            Err(_) => return false,
-        };
-        let is_item = !matches!(event, Event::SequenceEnd | Event::MappingEnd);
-        match (&event, open.last_mut()) {
-            (Event::Scalar(key, ..), Some((Some(keys), items))) if items.is_multiple_of(2) => {
-                if !keys.insert(key.to_string()) {
-                    return false;
-                }
-                let is_small =
-                    key.starts_with(char::is_lowercase) && !key.contains([' ', '.', '/']);
-                let is_level = matches!(&key[..], "error" | "warning" | "note" | "info" | "fatal");
-                small_keys += usize::from(is_small && !is_level);
-            }
-            (Event::Scalar(text, _, _, _), None) if !matches!(&text[..], "" | "~") => return false,
-            _ => {}
-        }
-        open.last_mut().into_iter().for_each(|(_, items)| *items += usize::from(is_item));
-        match event {
-            Event::MappingStart(..) => open.push((Some(BTreeSet::new()), 0)),
-            Event::SequenceStart(..) => open.push((None, 0)),
-            Event::SequenceEnd | Event::MappingEnd => drop(open.pop()),
-            _ => {}
-        }
-        is_nested |= open.len() > 1 && open.iter().any(|(keys, _)| keys.is_some());
-    }
-    is_nested || small_keys >= 2
 }
