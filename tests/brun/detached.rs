@@ -158,6 +158,8 @@ fn until_sees_what_python_prints() {
     let sandbox = sandbox();
     let kept = sandbox.sh("PYTHONUNBUFFERED= brun -c 'echo \"<$PYTHONUNBUFFERED>\"'");
     assert_eq!(kept.data(), "<>\n");
+    let piped = "-c 'echo \"<$PYTHONUNBUFFERED>\" | cat'";
+    assert_eq!(sandbox.sh(&format!("brun {piped}; brun --wait 1m {piped}")).data(), "<>\n<1>\n");
     if has("python3") {
         let program = "import time; print('ready'); time.sleep(60)";
         let ran = sandbox.run(&[

@@ -10,11 +10,13 @@ const FAIL: &str = "sh -c 'exit 3'";
 fn the_verdict_names_the_stage_that_failed() {
     let sandbox = sandbox();
     let line = r#"sh -c "echo boom; exit 1" | tail -1"#;
-    let verdict = "[exit 1: stage 1 of 2 failed; sh -c \"echo boom; exit 1\"]";
+    let verdict = "[exit 1: stage 1 of 2 failed; sh -c …]";
     assert_eq!(sandbox.run(&["brun", "-c", line]).exits(1).all(), format!("boom\n{verdict}\n"));
     let page = sandbox.run(&["brun", "--json", "-c", "echo a | grep b | cat"]).exits(1).json();
     assert_eq!(page["stage"], json!({"number": 2, "of": 3, "command": "grep b"}));
     assert_eq!(page["exit_code"], 1);
+    let with_secrets = sandbox.run(&["brun", "-c", "KEY=s3cret false --key=s3cret | cat"]);
+    assert_eq!(with_secrets.all(), "[exit 1: stage 1 of 2 failed; false …]\n");
     sandbox.run(&["brun", "bash", "-c", line]).exits(0);
 
     let id = id_in(&sandbox.sh("brun --wait 0 -c '{ sh await go; false; } | cat'"));

@@ -94,3 +94,9 @@ fn a_redirect_or_a_full_stdout_does_not_change_the_exit_code() {
     sandbox.sh("brun -c 'seq 9000; exit 6' >/dev/full").exits(6).says("cannot write");
     sandbox.sh("brun --list >/dev/full").exits(125).says("cannot write");
 }
+
+#[test]
+fn a_script_that_names_no_interpreter_runs_in_sh() {
+    let ran = sandbox().write("script", "echo $1; exit 4").sh("chmod +x script; brun ./script a");
+    assert_eq!(ran.all(), "a\n[exit 4]\n");
+}

@@ -21,6 +21,8 @@ use bounded_base::{Error, Exit, Result, cause};
 use bounded_cli::{Common, Paging, Tool};
 use bounded_page::{Frame, Page};
 use bounded_store::Ending;
+#[doc(hidden)]
+pub use shell::last_pipelines;
 use supervise::front::{self, Side};
 use supervise::keeper;
 use verdict::{OWN_FAILURE, Verdict};

@@ -12,6 +12,7 @@ use std::os::fd::RawFd;
 use bounded_base::escape;
 use bounded_store::Stage;
 use syntax::Pipeline;
+pub use syntax::last_pipelines;
 
 const BROKEN_PIPE: u8 = 128 + libc::SIGPIPE as u8;
 
@@ -58,7 +59,7 @@ pub(crate) struct Probed {
 
 /// Listens to the probes.
 pub(crate) struct Pipefail {
-    /// The stages of each pipeline that may come last.
+    /// The names of the stages of each pipeline that may come last.
     pipelines: Vec<Vec<String>>,
     reader: PipeReader,
     unread: Vec<u8>,
@@ -74,7 +75,7 @@ impl Pipefail {
         line: &[u8],
         is_taken: impl Fn(RawFd) -> bool,
     ) -> io::Result<Option<(Self, Probed)>> {
-        let pipelines = syntax::last_pipelines(line);
+        let pipelines = last_pipelines(line);
         // Shells other than bash know only descriptors of one digit.
         let numbers = if matches!(shell, Shell::Bash) { 3..50 } else { 3..10 };
         let is_named = |number: RawFd| {
@@ -94,7 +95,7 @@ impl Pipefail {
         let (reader, writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&reader, true)?;
         let spell =
-            |stages: Pipeline| stages.into_iter().map(|stage| escape::line(&line[stage])).collect();
+            |stages: Pipeline| stages.into_iter().map(|stage| name(&line[stage])).collect();
         let pipelines = pipelines.into_iter().map(spell).collect();
         let listener =
             Self { pipelines, reader, unread: Vec::new(), last: 0, statuses: BTreeMap::new() };
@@ -118,13 +119,32 @@ impl Pipefail {
 
     /// The last stage that failed, and its status, once the shell has exited with `code`.
     pub fn blame(&mut self, code: u8) -> Option<(Stage, u8)> {
-        const LONGEST_NAME: usize = 60;
         self.listen();
         let stages = self.pipelines.get(self.last)?;
         let failed = |(_, status): &(&usize, &u8)| ![0, BROKEN_PIPE].contains(status);
         let (&index, &status) = self.statuses.iter().rfind(failed)?;
-        let command = escape::shorten(stages.get(index)?, LONGEST_NAME);
+        let command = stages.get(index)?.clone();
         let stage = Stage { number: index + 1, of: stages.len(), command };
         (code == 0 || code == status).then_some((stage, status))
     }
+}
+
+/// A stage's program, and the few plain words that follow it. Other arguments may hold secrets.
+fn name(stage: &[u8]) -> String {
+    const MOST_WORDS: usize = 3;
+    const LONGEST_WORD: usize = 24;
+    let stage = String::from_utf8_lossy(stage);
+    let is_assignment = |word: &&str| word.contains('=') && !word.contains(['\'', '"']);
+    let is_plain = |word: &str| match word.strip_prefix('-') {
+        Some(option) => option.len() == 1,
+        None => word.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_./&{(".contains(&byte)),
+    };
+    let mut words = stage.split_whitespace().skip_while(is_assignment).peekable();
+    let program = words.next_if(|word| !word.contains('=')).unwrap_or_default();
+    let mut name = escape::shorten(&escape::line(program.as_bytes()), LONGEST_WORD * 2);
+    for _ in 1..MOST_WORDS {
+        let next = words.next_if(|word| word.len() <= LONGEST_WORD && is_plain(word));
+        name.extend(next.map(|word| format!(" {word}")));
+    }
+    if words.peek().is_some() { format!("{name} …").trim_start().into() } else { name }
 }

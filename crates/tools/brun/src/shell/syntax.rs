@@ -11,7 +11,7 @@ const MOST_DEPTH: usize = 200;
 
 /// The pipelines of several stages that stand last in `line`: one, or one for each branch of a last
 /// `if` or `case`. None is given that is negated or in the background, or if the line is malformed.
-pub(super) fn last_pipelines(line: &[u8]) -> Vec<Pipeline> {
+pub fn last_pipelines(line: &[u8]) -> Vec<Pipeline> {
     let mut parser = Parser { line, at: 0, token_end: 0, depth: 0, delimiters: Vec::new() };
     let last = parser.list().unwrap_or_default();
     if parser.rest().is_empty() { last } else { Vec::new() }

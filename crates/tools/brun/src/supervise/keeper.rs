@@ -64,7 +64,7 @@ struct Keeper<'a> {
 pub(crate) fn run(args: &Brun, asked: &Asked, page: &mut Page, link: &mut Link) -> Result<Exit> {
     let started = Instant::now();
     let saved = Saved::new(args, started);
-    let Launched { pid, output, pipefail } = launch(args.shell.as_deref(), &args.argv)?;
+    let Launched { pid, output, pipefail } = launch(args)?;
     let keeper = Mutex::new(Keeper {
         args,
         link,

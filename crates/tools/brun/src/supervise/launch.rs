@@ -1,6 +1,6 @@
 //! Starts the command, or says why it cannot be started.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::io::{self, PipeReader};
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
@@ -13,6 +13,7 @@ use bounded_input::StdinKind;
 use rustix::process::Pid;
 
 use super::watchdog::is_inherited;
+use crate::args::Brun;
 use crate::shell::{Pipefail, Shell};
 
 const NOT_EXECUTABLE: Exit = Exit(126);
@@ -27,13 +28,13 @@ pub(super) struct Launched {
     pub pipefail: Option<Pipefail>,
 }
 
-/// Starts the shell `line`, or else `argv`, in a process group of its own, with stdout and stderr
-/// on one pipe.
-pub(super) fn launch(line: Option<&OsStr>, argv: &[OsString]) -> Result<Launched> {
+/// Starts the command in a process group of its own, with stdout and stderr on one pipe. No other
+/// thread may run yet.
+pub(super) fn launch(args: &Brun) -> Result<Launched> {
     let own = |error: io::Error| Error::new(format!("cannot make a pipe: {}", cause(&error)));
     let (mut pipefail, mut channel) = (None, None);
     let mut command;
-    if let Some(line) = line {
+    if let Some(line) = &args.shell {
         let shell = if exists(b"bash") { Shell::Bash } else { Shell::Posix };
         command = Command::new(shell.program());
         match Pipefail::prepare(shell, line.as_bytes(), is_inherited).map_err(own)? {
@@ -44,12 +45,18 @@ pub(super) fn launch(line: Option<&OsStr>, argv: &[OsString]) -> Result<Launched
             None => _ = command.arg("-c").arg(line),
         }
     } else {
-        command = Command::new(&argv[0]);
-        command.args(&argv[1..]);
+        command = Command::new(&args.argv[0]);
+        command.args(&args.argv[1..]);
     }
     let (output, writer) = io::pipe().map_err(own)?;
     command.process_group(0).stdout(writer.try_clone().map_err(own)?).stderr(writer);
-    command.envs(UNBUFFERED.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
+    // In `python x | head`, small writes would meet a closed pipe that one large write does not.
+    if pipefail.is_none() || args.wait.is_some() || args.until.is_some() {
+        for (name, value) in UNBUFFERED.into_iter().filter(|it| std::env::var_os(it.0).is_none()) {
+            // SAFETY: there is no other thread.
+            unsafe { std::env::set_var(name, value) };
+        }
+    }
     if bounded_input::stdin_kind() == StdinKind::Other {
         command.stdin(Stdio::null());
     }
@@ -63,8 +70,13 @@ pub(super) fn launch(line: Option<&OsStr>, argv: &[OsString]) -> Result<Launched
             });
         }
     }
-    let child =
-        command.spawn().map_err(|error| cannot_start(command.get_program().as_bytes(), &error))?;
+    let mut started = command.spawn();
+    if started.as_ref().is_err_and(|error| error.raw_os_error() == Some(libc::ENOEXEC)) {
+        // With a hook, std takes the slower way through execvp, which gives sh a script without `#!`.
+        // SAFETY: the closure does nothing.
+        started = unsafe { command.pre_exec(|| Ok(())) }.spawn();
+    }
+    let child = started.map_err(|error| cannot_start(command.get_program().as_bytes(), &error))?;
     Ok(Launched { pid: Pid::from_child(&child), output, pipefail })
 }
 
