@@ -81,7 +81,11 @@ pub(crate) fn split(page: &mut Page) -> io::Result<Side> {
             std::mem::forget(front_end);
             if exit == Some(Exit(128 + libc::SIGINT as u8)) && INTERRUPTED.load(Ordering::Relaxed) {
                 // A shell leaves its script at Ctrl-C only if the signal is what ended its child.
-                let _ = signal_hook::low_level::emulate_default_handler(libc::SIGINT);
+                // SAFETY: neither call has preconditions. A container's first process survives them.
+                unsafe {
+                    libc::signal(libc::SIGINT, libc::SIG_DFL);
+                    libc::raise(libc::SIGINT);
+                }
             }
             Ok(Side::Front(exit))
         }
