@@ -94,8 +94,7 @@ impl Pipefail {
         }
         let (reader, writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&reader, true)?;
-        let spell =
-            |stages: Pipeline| stages.into_iter().map(|stage| name(&line[stage])).collect();
+        let spell = |stages: Pipeline| stages.into_iter().map(|stage| name(&line[stage])).collect();
         let pipelines = pipelines.into_iter().map(spell).collect();
         let listener =
             Self { pipelines, reader, unread: Vec::new(), last: 0, statuses: BTreeMap::new() };
