@@ -164,8 +164,8 @@ impl<'a> Plan<'a> {
             // The note on what was not walked speaks for the ignored files.
             rows.retain(|(index, _)| !Item::of(listing, entry(*index)).ignored);
             let worth_naming = match rows.len() {
-                ..=FEW_FILES => FEW_FILES,
-                ..=MANY_FILES => ((share * MOST_SUBFOLDERS as f32) as usize).max(TURN),
+                files if files <= FEW_FILES => files,
+                files if files <= MANY_FILES => ((share * MOST_SUBFOLDERS as f32) as usize).max(TURN),
                 _ if id == 0 => TOP_FILES,
                 _ => TURN,
             };
