@@ -80,11 +80,13 @@ impl Tool for Bls {
                 from,
             )
         });
-        let locate = |Bookmark { entry: locator, .. }| {
-            Ok((locator.root, walker.locate(locator).ok_or_else(|| gone.clone())?))
+        // A sorted page needs the whole walk again. Any other starts the walk at its first entry.
+        let start = match (place, &sorter) {
+            (Some(Bookmark { entry, .. }), None) => {
+                Some((entry.root, walker.locate(entry).ok_or_else(|| gone.clone())?))
+            }
+            _ => None,
         };
-        let start: Option<(usize, Vec<u8>)> =
-            place.filter(|_| sorter.is_none()).map(locate).transpose()?;
 
         let maps = cursor.is_none()
             && !page.wants_rows()
@@ -124,20 +126,7 @@ impl Tool for Bls {
         }
         let Lister { mut pager, tree, skipped, mut frame, met_folder, .. } = lister;
         if place.is_none() && pager.seen() == 0 && !frame.uncounted {
-            let hides_folders = met_folder && !selection.wants(FileKind::Folder);
-            if !walker.filter.is_empty() {
-                frame.exit = Exit::NO_MATCH;
-                let filters = if selection.find.is_empty() { "globs" } else { "tests" };
-                frame.note(format!("no path matches the {filters}"));
-                frame.notes.extend(if selection.find.is_empty() {
-                    skipped.glob_advice()
-                } else {
-                    None
-                });
-            } else if hides_folders && !skipped.met_file() {
-                let place = if selection.depth.is_some() { "at this depth" } else { "here" };
-                frame.note(format!("there are only folders {place}; --type d lists them"));
-            }
+            self.explain_no_rows(&walker, &skipped, met_folder, &mut frame);
         }
         frame.extra.push(("skipped", skipped.counts()));
         if place.is_none() {
@@ -149,7 +138,9 @@ impl Tool for Bls {
             frame.notes.extend(skipped.notes("walked", flag));
         }
 
-        if let Some(tree) = tree.filter(|_| !pager.fits(&frame)) {
+        if let Some(tree) = tree
+            && !pager.fits(&frame)
+        {
             frame.total = pager.seen();
             frame.next = Some(hints.next(command, Progress::default(), None::<Bookmark>));
             // The process is about to end, which frees the tree faster than we could.
@@ -172,6 +163,27 @@ impl Tool for Bls {
 }
 
 impl Bls {
+    fn explain_no_rows(
+        &self,
+        walker: &Walker,
+        skipped: &Skipped,
+        met_folder: bool,
+        frame: &mut Frame,
+    ) {
+        let selection = &self.selection;
+        if !selection.find.is_empty() {
+            frame.exit = Exit::NO_MATCH;
+            frame.note("no path matches the tests");
+        } else if !walker.filter.is_empty() {
+            frame.exit = Exit::NO_MATCH;
+            frame.note("no path matches the globs");
+            frame.notes.extend(skipped.glob_advice());
+        } else if met_folder && !skipped.met_file() && !selection.wants(FileKind::Folder) {
+            let place = if selection.depth.is_some() { "at this depth" } else { "here" };
+            frame.note(format!("there are only folders {place}; --type d lists them"));
+        }
+    }
+
     fn walker(&self) -> Result<Walker> {
         let selection = &self.selection;
         let mut roots: Vec<_> = self.paths.iter().map(|path| Root::named(path)).collect();

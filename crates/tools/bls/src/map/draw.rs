@@ -94,7 +94,10 @@ impl Drawing<'_> {
             line = [margin, &folder.item.path()[elided..]].concat();
             line.extend((!line.ends_with(b"/")).then_some(b'/'));
             painted = line.len();
-            if let Some(node) = folder.node.filter(|_| !is_top && self.has_details(folder)) {
+            if let Some(node) = folder.node
+                && !is_top
+                && self.has_details(folder)
+            {
                 line.extend(format!(" ({})", self.census(node, true)).bytes());
             }
             line.push(b':');

@@ -165,7 +165,9 @@ impl<'a> Plan<'a> {
             rows.retain(|(index, _)| !Item::of(listing, entry(*index)).ignored);
             let worth_naming = match rows.len() {
                 files if files <= FEW_FILES => files,
-                files if files <= MANY_FILES => ((share * MOST_SUBFOLDERS as f32) as usize).max(TURN),
+                files if files <= MANY_FILES => {
+                    ((share * MOST_SUBFOLDERS as f32) as usize).max(TURN)
+                }
                 _ if id == 0 => TOP_FILES,
                 _ => TURN,
             };
