@@ -117,6 +117,15 @@ def make_errors(path: str) -> None:
     fill(path, 200 * MB, lines)
 
 
+def make_names(path: str) -> None:
+    """A log in which every line has a word with no digit that no other line has."""
+    dice = random.Random(4)
+    with open(path, "w") as file, open("107MB.log") as log:
+        for line in log:
+            name = "".join(dice.choices("abcdefghijklmnopqrstuvwxyz", k=9))
+            file.write(f"{line.rstrip()} for {name}\n")
+
+
 def make_flat(path: str) -> None:
     Path(path).mkdir()
     for number in range(200_000):
@@ -181,6 +190,11 @@ INPUTS: dict[str, Callable[[str], None]] = {
     "20MB.log.xz": command("xz -1c 20MB.log"),
     "utf16.log": command("iconv -f UTF-8 -t UTF-16 107MB.log"),
     "colour.log": command(r"sed 's/ \([A-Z]*\) / \x1b[32m\1\x1b[0m /' 200MB.log"),
+    "names.log": make_names,
+    "100MB.patch": command(
+        "git -C linux diff $(git -C linux hash-object -t tree /dev/null) HEAD -- fs net sound"
+    ),
+    "repeats.txt": command("cut -d' ' -f2-5 200MB.log"),
     "errors.log": make_errors,
     "200MB.jsonl": make_jsonl(200 * MB),
     "20MB.jsonl": make_jsonl(20 * MB),

@@ -1,6 +1,8 @@
 //! bread, as its users run it.
 
 mod code;
+mod counting;
+mod diffs;
 mod exact;
 mod habits;
 mod hostile;

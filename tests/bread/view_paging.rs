@@ -93,6 +93,14 @@ static SAMPLES: &[Sample] = &[
         views: &["--where 'id>2' --fields text"],
     },
     Sample {
+        name: "a.patch",
+        around: ("", ""),
+        item: |n, word| {
+            format!("--- a/d{0}/{n}\n+++ b/d{0}/{n}\n@@ -1 +1 @@\n-0\n+{word}\n", n % 2)
+        },
+        views: &["--summary", "--path d1", "--match a -W", "--path d0 --match a"],
+    },
+    Sample {
         name: "a.html",
         around: ("<html><body>\n", "</body></html>\n"),
         item: |n, word| format!("<h2>Part {n}</h2><p>{word}</p>\n"),

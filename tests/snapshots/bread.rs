@@ -24,6 +24,10 @@ fn files() -> Sandbox {
                 sixteen(|n| format!("        add({n})\n"))
             ),
         )
+        .write(
+            "x.patch",
+            sixteen(|n| format!("--- a/d{0}/{n}\n+++ b/d{0}/{n}\n@@ -1 +1 @@\n-0\n+{n}\n", n % 2)),
+        )
         .write("guide.md", sixteen(|n| format!("## Step {n}\n\nText.\n")))
         .write(
             "data.json",
@@ -65,6 +69,11 @@ pinned!("bread", files(), {
     matching_lines: "bread % --match INFO app.log",
     time_window: "bread % --since 2024-03-04T10:02:00Z app.log",
     log_summary: "bread % --summary app.log",
+    count_by_match: "bread % --match 'Z .*' --count-by match app.log",
+    count_by_time: "bread % --count-by 1m app.log",
+    diff_summary: "bread % --summary x.patch",
+    diff_hunks: "bread % --match '[+]1' -W x.patch",
+    diff_overview: "cat x.patch | bread %",
     errors: "bread % --errors app.log",
     outline: "bread % --summary steps.py",
     markdown_outline: "bread % --summary guide.md",

@@ -178,6 +178,9 @@ impl Mention<'_> {
         let value = value.strip_prefix(b":").unwrap_or(value).trim_ascii_start();
         let counted_after = match value {
             [b'0'] | [b'0', b',' | b';' | b')' | b'}', ..] => true,
+            _ if [&b"null"[..], b"nil", b"false"].iter().any(|none| value.starts_with(none)) => {
+                self.after.starts_with(b"\"")
+            }
             // In `error: 0 is too small` the number counts nothing.
             [b'0', b' ', ..] => !self.text.eq_ignore_ascii_case(b"error"),
             _ => false,

@@ -1,5 +1,11 @@
 //! The overviews that brun and bread share.
 
+mod diff;
+mod examiner;
 mod failure;
+mod json;
+mod kind;
 
+pub use examiner::Examiner;
 pub use failure::{draw, render, with_row};
+pub use kind::Overview;

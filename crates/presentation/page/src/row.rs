@@ -37,6 +37,8 @@ pub enum Field<'a> {
     Number(u64),
     Text(Cow<'a, [u8]>),
     Json(serde_json::Value),
+    /// The row's text has this key, in place of `text`.
+    RowText,
     /// The key is left out.
     Absent,
 }
@@ -69,6 +71,7 @@ impl Field<'_> {
             Self::Number(number) => Field::Number(*number),
             Self::Text(bytes) => Field::Text(bytes.to_vec().into()),
             Self::Json(value) => Field::Json(value.clone()),
+            Self::RowText => Field::RowText,
             Self::Absent => Field::Absent,
         }
     }

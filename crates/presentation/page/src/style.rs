@@ -238,7 +238,7 @@ fn write_json(row: &Row<'_>, part: Range<usize>, end: End, out: &mut Vec<u8>) ->
     }
     out.push(b'{');
     let mut member = |key: &str, value: &Field<'_>| {
-        if matches!(value, Field::Absent) {
+        if matches!(value, Field::Absent | Field::RowText) {
             return;
         }
         out.push(b'"');
@@ -250,7 +250,7 @@ fn write_json(row: &Row<'_>, part: Range<usize>, end: End, out: &mut Vec<u8>) ->
             }
             Field::Text(bytes) => changes |= escape::json(bytes, out),
             Field::Json(value) => escape::json_value(value, out),
-            Field::Absent => {}
+            Field::Absent | Field::RowText => {}
         }
         out.push(b',');
     };
@@ -259,7 +259,8 @@ fn write_json(row: &Row<'_>, part: Range<usize>, end: End, out: &mut Vec<u8>) ->
         member("text", &Field::Text([label, text].concat().into()));
     } else {
         row.fields.iter().for_each(|(key, value)| member(key, value));
-        member("text", &row.text.and(Some(text)).into());
+        let renamed = row.fields.iter().find(|(_, value)| matches!(value, Field::RowText));
+        member(renamed.map_or("text", |(key, _)| key), &row.text.and(Some(text)).into());
     }
     member("continues", &Field::flag(end == End::Continues));
     out.pop();

@@ -8,6 +8,7 @@ mod buffer;
 mod chunks;
 mod decode;
 mod encoding;
+mod feed;
 mod filter;
 mod line_ends;
 mod lines;
@@ -23,11 +24,14 @@ pub use buffer::{Buffer, landing};
 pub use chunks::{Flow, LineChunk, OVERHANG};
 pub use decode::{BINARY_PROBE, Body, Decoded, Decoding, Input, is_binary, is_plain_start};
 pub use encoding::{Encoding, encoding};
+pub use feed::Feed;
 pub use line_ends::{cr_to_lf, ends_lines_with_cr};
 pub use lines::{Chunk, Line, Lines};
 pub use open::{Handle, StdinKind, is_piped, is_stdin, missing, open, stdin_kind};
 pub use peek::{Failing, Peek};
 pub use pipe::{Pipe, widen};
 pub use region::{CHUNK, Region};
-pub use terminal::{Move, Plain, ROW_MARK, Receiver, Redraws, Shown, plain, sequence_length};
+pub use terminal::{
+    Move, Plain, ROW_MARK, Receiver, Redraws, Shown, plain, sequence_length, stripped,
+};
 pub use text::{Goal, Position, Text, leave_at};

@@ -21,7 +21,7 @@ mod walker;
 
 pub use drive::{Progress, Visitor};
 pub use files::{Coverage, FileInScope};
-pub use filter::{Condition, Filter, NameRule, Wildcard};
+pub use filter::{Condition, Filter, Glob, NameRule, Wildcard};
 pub use git::index::Table as IndexFile;
 pub use listing::{Batch, Entry, FileKind, Listing, Scope};
 pub use locate::Locator;

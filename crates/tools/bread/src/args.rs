@@ -135,10 +135,10 @@ pub(crate) struct View {
     /// A log's patterns, the keys of JSON or YAML, the columns of CSV, an outline of code or a folder
     #[arg(long)]
     pub summary: bool,
-    /// Take the input as log, json, jsonl, yaml, toml, logfmt, ipynb, csv, tsv, html, markdown or a language
+    /// Take the input as log, json, jsonl, yaml, toml, logfmt, ipynb, diff, csv, tsv, html, markdown or a language
     #[arg(long = "as", value_name = "KIND", value_parser = InputKind::named)]
     pub kind: Option<InputKind>,
-    /// That part of JSON, YAML or TOML, in jq's spelling: .a.b[3], .items[]
+    /// That part of JSON, YAML or TOML, in jq's spelling: .a.b[3], .items[]; of a diff, a glob
     #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::Other)]
     pub path: Option<String>,
     /// Only these fields of each record or row
@@ -150,6 +150,9 @@ pub(crate) struct View {
     /// Only rows that match; in JSON, the paths whose key or value does; if repeated, any may
     #[arg(long = "match", value_name = "REGEX")]
     pub patterns: Vec<OsString>,
+    /// Count by a field, a period such as 1h, line, or match: what --match or its group finds
+    #[arg(long, value_name = "KEY", conflicts_with_all = ["summary", "symbols", "whole"], value_hint = clap::ValueHint::Other)]
+    pub count_by: Option<String>,
     /// Log entries from this time on: 2027-01-02T09:00, 9:30, yesterday, 15m
     #[arg(long, value_name = "TIME")]
     pub since: Option<String>,
@@ -159,7 +162,7 @@ pub(crate) struct View {
     /// A definition with its doc comment, or a Markdown section; may be repeated
     #[arg(long = "symbol", value_name = "NAME", conflicts_with_all = ["summary", "text", "errors"], conflicts_with_all = SELECTORS)]
     pub symbols: Vec<String>,
-    /// The whole definition around FILE:LINE, or around each line that --match finds
+    /// The whole definition around FILE:LINE, or the definition or hunk around each --match
     #[arg(short = 'W', long = "function-context", conflicts_with_all = ["summary", "text", "errors", "symbols"])]
     pub whole: bool,
     /// In a folder, read ignored files too
@@ -191,7 +194,7 @@ impl View {
 
     /// Whether a row may stand for lines from all over the input, so that one more line could change any.
     pub fn aggregates(&self) -> bool {
-        self.summary || self.errors
+        self.summary || self.errors || self.count_by.is_some()
     }
 
     pub fn is_asked(&self) -> bool {
@@ -200,6 +203,7 @@ impl View {
             || self.errors
             || !self.symbols.is_empty()
             || self.whole
+            || self.count_by.is_some()
             || !self.patterns.is_empty()
     }
 }

@@ -12,6 +12,7 @@ pub(crate) enum InputKind {
     Log,
     Document(Format),
     Code(Language),
+    Diff,
     Xml,
 }
 
@@ -34,6 +35,12 @@ const KINDS: &[Family] = &[
         named: |name| matches!(name, "log" | "text").then_some(InputKind::Log),
         of_path: |_| None,
         of_content: |_| None,
+    },
+    Family {
+        names: "diff",
+        named: |name| matches!(name, "diff" | "patch").then_some(InputKind::Diff),
+        of_path: |path| has_ending(path, &[".diff", ".patch", ".rej"]).then_some(InputKind::Diff),
+        of_content: |start| bounded_diffs::starts_like_diff(start).then_some(InputKind::Diff),
     },
     Family {
         names: "markdown, a language such as rust or python",
@@ -91,8 +98,12 @@ fn first_line(start: &[u8]) -> &[u8] {
 fn has_xml_name(path: &[u8]) -> bool {
     const ENDINGS: [&str; 10] =
         [".xml", ".svg", ".xsd", ".xsl", ".xslt", ".rss", ".atom", ".plist", ".csproj", ".xaml"];
+    has_ending(path, &ENDINGS)
+}
+
+fn has_ending(path: &[u8], endings: &[&str]) -> bool {
     let path = path.to_ascii_lowercase();
-    ENDINGS.iter().any(|ending| path.ends_with(ending.as_bytes()))
+    endings.iter().any(|ending| path.ends_with(ending.as_bytes()))
 }
 
 /// A declaration, or a first tag that something closes. Syslog's `<34>` and chat's `<ann>` are neither.

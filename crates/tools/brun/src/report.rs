@@ -97,7 +97,7 @@ impl<'a> Report<'a> {
         let size = format!("{}, {}", counted(self.lines, "line"), counted(self.bytes, "byte"));
         let evidence = std::mem::take(&mut self.seen.kept.digest).finish();
         let has_secrets = self.seen.kept.masks.as_ref().is_some_and(|masks| masks.knows_secrets());
-        let Seen { mut pager, asked, matches, .. } = self.seen;
+        let Seen { mut pager, asked, matches, kept, .. } = self.seen;
         let page = pager.page();
         let match_count = matches.count;
         let (awaited, matches) = (matches.awaited, Vec::from(matches.kept));
@@ -124,6 +124,15 @@ impl<'a> Report<'a> {
             None => Focus::Success,
         };
         let is_brief = focus == Focus::Success && asked.pattern.is_none();
+        // An overview by kind describes a whole output, and may clip a line inside a secret.
+        if is_brief
+            && self.first_line == 1
+            && !has_secrets
+            && let Some(overview) = kept.examiner.finish()
+        {
+            frame.next = read_all.clone().map(Into::into);
+            return overview.show(page, &frame, read_all.as_ref());
+        }
         page.overview_within(if is_brief { SUCCESS_BYTES } else { usize::MAX }, |room| {
             let (rows, what, total, next) = if asked.pattern.is_some() {
                 let rows = matching_rows(style, &matches, asked.tail.is_some(), room);

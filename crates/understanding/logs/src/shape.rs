@@ -2,7 +2,7 @@
 
 use bounded_base::hash::{mix, mix_bytes};
 
-use crate::words::{Kind, Pieces, stems};
+use crate::words::{PieceKind, Pieces, is_code, stems};
 
 /// A hash that is equal for lines that differ only in numbers, ids, addresses, times, paths,
 /// white space and colour. Every other word counts, and so does punctuation, so that two error
@@ -17,20 +17,19 @@ pub fn shape(line: &[u8]) -> u64 {
         let first = piece.text[0];
         match piece.kind {
             // A ruler, an underline or a row of dots is the same at any length.
-            Kind::Mark if first == last_mark => {}
-            Kind::Mark
+            PieceKind::Mark if first == last_mark => {}
+            PieceKind::Mark
                 if first == b'-' && line.get(piece.end()).is_some_and(u8::is_ascii_digit) => {}
-            Kind::Mark => hash = mix(hash, first.into()),
-            Kind::Value => hash = *after_value.get_or_insert(mix(hash, 1)),
-            Kind::Code => hash = mix(hash, first.into()),
-            Kind::Word => hash = mix_bytes(hash, piece.text),
-            Kind::Numbered => {
+            PieceKind::Mark => hash = mix(hash, first.into()),
+            PieceKind::Value => hash = *after_value.get_or_insert(mix(hash, 1)),
+            PieceKind::Code | PieceKind::Word => hash = mix_bytes(hash, piece.text),
+            PieceKind::Numbered => {
                 let letters = stems(piece.text).flatten().filter(|byte| **byte >= b'A');
                 hash = letters.fold(mix(hash, 2), |hash, &letter| mix(hash, letter.into()));
             }
         }
-        last_mark = if piece.kind == Kind::Mark { first } else { 0 };
-        if !matches!(piece.kind, Kind::Mark | Kind::Value) {
+        last_mark = if piece.kind == PieceKind::Mark { first } else { 0 };
+        if !matches!(piece.kind, PieceKind::Mark | PieceKind::Value) {
             after_value = None;
         }
     }
@@ -40,7 +39,8 @@ pub fn shape(line: &[u8]) -> u64 {
 /// Remembers shapes, for a flood of lines that differ from earlier ones only in their digits.
 #[derive(Default)]
 pub struct Shapes {
-    /// Pairs of a line's key and its shape, each in the slot that its key picks.
+    /// Pairs of a line's key and its shape, each in the slot that its key picks. A shape of 0 means
+    /// that it depends on the digits.
     known: Vec<(u64, u64)>,
 }
 
@@ -49,10 +49,6 @@ impl Shapes {
 
     /// The same as [`shape`].
     pub fn of(&mut self, line: &[u8]) -> u64 {
-        // Which digit it is matters only in a status code, and those come after a quote.
-        if memchr::memchr(b'"', line).is_some() {
-            return shape(line);
-        }
         let (words, rest) = line.as_chunks::<8>();
         let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
         let words = words.iter().map(|word| u64::from_le_bytes(*word)).chain([last]);
@@ -60,10 +56,24 @@ impl Shapes {
         self.known.resize(1 << Self::SLOT_BITS, (0, 0));
         let slot = &mut self.known[(key >> (u64::BITS - Self::SLOT_BITS)) as usize];
         if slot.0 != key {
-            *slot = (key, shape(line));
+            *slot = (key, if may_have_code(line) { 0 } else { shape(line) });
         }
-        slot.1
+        if slot.1 == 0 { shape(line) } else { slot.1 }
     }
+}
+
+/// Whether other digits could give the line a code, which is where it matters which they are.
+fn may_have_code(line: &[u8]) -> bool {
+    let mut trial = line.to_vec();
+    let mut start = 0;
+    line.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).any(|run| {
+        let number = start..start + run.len();
+        start = number.end;
+        run[0].is_ascii_digit() && run.len() <= 3 && {
+            trial[number.clone()].copy_from_slice(&b"500"[..run.len()]);
+            is_code(&trial, number)
+        }
+    })
 }
 
 /// Eight bytes with each digit turned into `0`.
@@ -83,8 +93,15 @@ mod tests {
     fn a_remembered_shape_is_the_shape() {
         let mut shapes = Shapes::default();
         for byte in 0..=255u8 {
-            for before in ["error: node", "error 1", "\"GET / HTTP/1.1\" ", "\"level\":", "\x1b[3"]
-            {
+            for before in [
+                "error: node",
+                "error 1",
+                "\"GET / HTTP/1.1\" ",
+                "\"level\":",
+                "\x1b[3",
+                "status=5",
+                "HTTP 5",
+            ] {
                 let line = [before.as_bytes(), &[byte], b"0 left"].concat();
                 assert_eq!(shapes.of(&line), shape(&line), "{}", line.escape_ascii());
             }

@@ -1,10 +1,14 @@
 //! Splits a line into words, values and marks. This is where "variable part" is defined.
 
+use std::ops::Range;
+
+use bounded_input::sequence_length;
+
 use crate::names;
 
 /// What a piece of a line is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum PieceKind {
     /// A word with no digit, taken to belong to the message.
     Word,
     /// A name with a number or two in it, such as `node7` or `test_utf8`.
@@ -19,7 +23,7 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Piece<'a> {
-    pub kind: Kind,
+    pub kind: PieceKind,
     pub text: &'a [u8],
     /// Where `text` starts in the line.
     pub start: usize,
@@ -95,17 +99,17 @@ impl<'a> Pieces<'a> {
             end += query.count();
         }
         let text = &line[start..end];
-        let kind = if classes & DIGIT != 0 && text.len() <= 3 && starts_code(line, start) {
-            Kind::Code
+        let kind = if classes == DIGIT && is_code(line, start..end) {
+            PieceKind::Code
         } else if self.is_value(text, classes, &line[end..]) {
-            Kind::Value
+            PieceKind::Value
         } else if classes & DIGIT != 0 {
-            Kind::Numbered
+            PieceKind::Numbered
         } else {
-            Kind::Word
+            PieceKind::Word
         };
         self.at = end;
-        self.after_value = matches!(kind, Kind::Value | Kind::Numbered);
+        self.after_value = matches!(kind, PieceKind::Value | PieceKind::Numbered);
         Piece { kind, text, start }
     }
 
@@ -113,7 +117,7 @@ impl<'a> Pieces<'a> {
         let start = self.at;
         self.at += self.line[start..].iter().take_while(|byte| !byte.is_ascii()).count();
         self.after_value = false;
-        Piece { kind: Kind::Word, text: &self.line[start..self.at], start }
+        Piece { kind: PieceKind::Word, text: &self.line[start..self.at], start }
     }
 
     fn is_value(&self, word: &[u8], classes: u8, rest: &[u8]) -> bool {
@@ -150,31 +154,66 @@ impl<'a> Iterator for Pieces<'a> {
             if class(byte) == WIDE {
                 return Some(self.wide_word());
             }
-            self.at += colour_code_length(&self.line[start..]).max(1);
+            self.at += sequence_length(&self.line[start..]).max(1);
             if byte > b' ' {
-                return Some(Piece { kind: Kind::Mark, text: &self.line[start..=start], start });
+                return Some(Piece {
+                    kind: PieceKind::Mark,
+                    text: &self.line[start..=start],
+                    start,
+                });
             }
         }
     }
 }
 
-/// The length of the terminal control sequence that `text` starts with, or 0.
+/// Whether `number` is an HTTP status or a numeric level, going by what stands before it.
 #[inline]
-pub(crate) fn colour_code_length(text: &[u8]) -> usize {
-    let [0x1b, b'[', rest @ ..] = text else { return 0 };
-    let parameters = rest.iter().take_while(|byte| (b'0'..=b'?').contains(byte)).count();
-    2 + parameters + usize::from(rest.get(parameters).is_some_and(u8::is_ascii_alphabetic))
+pub(crate) fn is_code(line: &[u8], number: Range<usize>) -> bool {
+    let before = &line[..number.start];
+    match line[number] {
+        [class @ b'1'..=b'5', b'0'..=b'9', b'0'..=b'9'] => is_status(before, class),
+        [b'1'..=b'6', b'0'] => field_name(before).is_some_and(|name| name.ends_with(b"\"level")),
+        _ => false,
+    }
 }
 
-/// Whether the number at `at` stands where access logs and JSON logs put a status or a level.
-#[inline]
-pub(crate) fn starts_code(line: &[u8], at: usize) -> bool {
-    match &line[..at] {
-        [.., b'/', _, b'.', _, b'"', b' '] => true,
-        [key @ .., b'"', b':'] | [key @ .., b'"', b':', b' '] => {
-            key.ends_with(b"\"level") || key.ends_with(b"\"status")
+fn is_status(before: &[u8], class: u8) -> bool {
+    const FIELDS: [&[u8]; 5] =
+        [b"status", b"statuscode", b"status_code", b"response_code", b"http_code"];
+    const LEADS: [&[u8]; 5] =
+        [b"status ", b"status: ", b"status code ", b"status code: ", b"http "];
+    let ends_with = |text: &[u8], name: &[u8]| {
+        text.len().checked_sub(name.len()).is_some_and(|at| text[at..].eq_ignore_ascii_case(name))
+    };
+    match (before, field_name(before)) {
+        (_, Some(name)) => FIELDS.iter().any(|field| ends_with(name, field)),
+        // The request of an access log ends with its version, with or without a quote.
+        (
+            [.., b'P', b'/', _, b'.', _, b'"', b' ']
+            | [.., b'P', b'/', _, b'.', _, b' ']
+            | [.., b'P', b'/', _, b'"', b' '],
+            _,
+        ) => true,
+        // In running text a number is less surely a status, so only a server's errors are told apart.
+        ([.., b' '], _) if class == b'5' => {
+            let mut words = before.rsplit(|&byte| byte == b' ').skip(1);
+            LEADS.iter().any(|lead| ends_with(before, lead))
+                || words.next().is_some_and(|path| path.starts_with(b"/"))
+                    && matches!(
+                        words.next(),
+                        Some(b"GET" | b"POST" | b"PUT" | b"PATCH" | b"DELETE" | b"HEAD")
+                    )
         }
         _ => false,
+    }
+}
+
+/// The text up to the end of a field's name, if `before` ends like `"name": ` or `name=`.
+#[inline]
+fn field_name(before: &[u8]) -> Option<&[u8]> {
+    match before.strip_suffix(b"\"").unwrap_or(before) {
+        [name @ .., b'"', b':'] | [name @ .., b'"', b':', b' '] | [name @ .., b'='] => Some(name),
+        _ => None,
     }
 }
 
@@ -201,20 +240,20 @@ fn is_file_or_host(word: &[u8]) -> bool {
 mod tests {
     use super::*;
 
-    fn kind(line: &str, word: &str) -> Kind {
+    fn kind(line: &str, word: &str) -> PieceKind {
         Pieces::new(line.as_bytes()).find(|piece| piece.text == word.as_bytes()).unwrap().kind
     }
 
     #[test]
     fn values_are_told_from_words() {
         for value in ["17", "0x1f", "a3f9c2", "10.0.0.1", "/var/log", "main.rs", "db.example.org"] {
-            assert_eq!(kind(&format!("saw {value}."), value), Kind::Value, "{value}");
+            assert_eq!(kind(&format!("saw {value}."), value), PieceKind::Value, "{value}");
         }
         for word in ["added", "java.io.IOException", "read-only", "MB", "may"] {
-            assert_eq!(kind(&format!("saw {word}."), word), Kind::Word, "{word}");
+            assert_eq!(kind(&format!("saw {word}."), word), PieceKind::Word, "{word}");
         }
-        assert_eq!(kind("saw 5 MB", "MB"), Kind::Value);
-        assert_eq!(kind("saw node7", "node7"), Kind::Numbered);
-        assert_eq!(kind(r#""GET / HTTP/1.1" 503 12"#, "503"), Kind::Code);
+        assert_eq!(kind("saw 5 MB", "MB"), PieceKind::Value);
+        assert_eq!(kind("saw node7", "node7"), PieceKind::Numbered);
+        assert_eq!(kind(r#""GET / HTTP/1.1" 503 12"#, "503"), PieceKind::Code);
     }
 }

@@ -13,6 +13,12 @@ pub use escape::{Move, sequence_length};
 pub use plain::{Plain, ROW_MARK, Receiver};
 pub use redraws::{Redraws, Shown};
 
+/// The same as [`plain`], without a copy where there is nothing to take out.
+#[inline]
+pub fn stripped(text: &[u8]) -> std::borrow::Cow<'_, [u8]> {
+    if memchr::memchr(0x1b, text).is_some() { plain(text).into() } else { text.into() }
+}
+
 /// `text` without its escape sequences, for a line or an excerpt that is at hand in one piece.
 pub fn plain(mut text: &[u8]) -> Vec<u8> {
     let mut kept = Vec::with_capacity(text.len());

@@ -114,6 +114,17 @@ impl Glob {
         }
     }
 
+    /// Whether it matches a path that is on no disk, such as one in a diff, or a folder above it.
+    pub fn matches_path(&self, path: &[u8]) -> bool {
+        let root = RootPaths { relative: vec![Vec::new()], absolute: Vec::new() };
+        let mut start = 0;
+        path.split(|&byte| byte == b'/').any(|name| {
+            let folder = &path[..start];
+            start += name.len() + 1;
+            self.matches(&root, folder, name, start <= path.len())
+        })
+    }
+
     /// Whether it matches `name` in the folder whose path from the root is `folder`.
     pub fn matches(&self, root: &RootPaths, folder: &[u8], name: &[u8], is_folder: bool) -> bool {
         self.0.iter().filter(|reading| is_folder || !reading.folders_only).any(|reading| {

@@ -9,8 +9,9 @@ mod wildcard;
 use bounded_base::{Error, Result, escape};
 pub use condition::Condition;
 pub(crate) use condition::{Candidate, Choice};
+pub use glob::Glob;
 pub(crate) use glob::RootPaths;
-use glob::{Glob, Syntax};
+use glob::Syntax;
 use ignore::types::TypesBuilder;
 pub use wildcard::Wildcard;
 

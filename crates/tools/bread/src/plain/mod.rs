@@ -14,6 +14,7 @@ use std::io;
 use bounded_base::hash::fingerprint;
 use bounded_base::{Error, Exit, Result, counted, escape};
 use bounded_input::{Goal, Position};
+use bounded_overview::Examiner;
 use bounded_page::{Cursor, End, Frame, Page, Pager, Role, Row};
 use bounded_store::Log;
 
@@ -55,6 +56,7 @@ pub(crate) struct Reader<'a> {
     kind: Option<InputKind>,
     /// Where the last span that was read to its end ended.
     end: Position,
+    examiner: Examiner,
 }
 
 impl<'a> Reader<'a> {
@@ -72,6 +74,7 @@ impl<'a> Reader<'a> {
             after_rows: false,
             kind: None,
             end,
+            examiner: Examiner::default(),
         }
     }
 
@@ -105,7 +108,14 @@ impl<'a> Reader<'a> {
         let mut frame = std::mem::take(&mut self.frame);
         if let Some((start, ending)) = overview.filter(|_| cut) {
             frame.total = self.end.lines();
-            frame.next = again.command.map(Into::into);
+            frame.next = again.command.clone().map(Into::into);
+            // Half of an input would be described as if it were the whole.
+            if !frame.uncounted
+                && let Some(overview) = self.examiner.finish()
+            {
+                let reader = again.command.map(|command| command.without(&["number", "expect"]));
+                return Ok(overview.show(pager.page(), &frame, reader.as_ref()));
+            }
             return Ok(ends::show(pager.page(), self.format, &start, &ending, &frame));
         }
         Ok(pager.finish(frame, |cut, frame| self.describe(cut, &again, hints, frame)))
@@ -164,12 +174,14 @@ impl<'a> Reader<'a> {
             let goal = if bare_pipe { Goal::offset(MOST_OF_A_PIPE) } else { target.span.end() };
             if bare_pipe && !several && !pager.page().wants_rows() {
                 let goal = if readable { goal } else { Goal::offset(0) };
+                self.examiner.push(&start.bytes);
                 let mut found = seek::read_ending(
                     &mut opened.text,
                     goal,
                     u64::MAX,
                     room.bytes,
                     start.bytes.clone(),
+                    |bytes| self.examiner.push(bytes),
                 );
                 self.check(index, found.failure.take().map_or(Ok(()), Err));
                 ending = Some(found);

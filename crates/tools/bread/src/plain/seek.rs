@@ -62,19 +62,24 @@ pub(crate) struct Ending {
     pub failure: Option<io::Error>,
 }
 
-/// Reads to `goal`, keeping at least the last `lines` lines or else the last `most` bytes.
+/// Reads to `goal`, keeping at least the last `lines` lines or else the last `most` bytes. All that
+/// is read goes past `watch`.
 pub(crate) fn read_ending(
     text: &mut Text,
     goal: Goal,
     lines: u64,
     most: usize,
     mut bytes: Vec<u8>,
+    mut watch: impl FnMut(&[u8]),
 ) -> Ending {
     let mut trim_at = 2 * CHUNK;
     let failure = loop {
         match text.next(goal) {
             Ok([]) => break None,
-            Ok(more) => bytes.extend_from_slice(more),
+            Ok(more) => {
+                watch(more);
+                bytes.extend_from_slice(more);
+            }
             Err(error) => break Some(error),
         }
         if bytes.len() > trim_at {

@@ -1,11 +1,12 @@
 //! One input as a view gets it: decoded, of a known kind, with lines that end in LF.
 
 use std::io::{self, Read};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use bounded_base::Deadline;
-use bounded_input::{Peek, Region, Text, ends_lines_with_cr};
+use bounded_base::{Deadline, view};
+use bounded_input::{Body, Chunk, Lines, Peek, Region, Text, ends_lines_with_cr};
 
 use super::place::Restart;
 use super::request::Request;
@@ -37,7 +38,7 @@ impl<'a> Input<'a> {
         let is_enough = |start: &[u8]| {
             eager
                 && start.contains(&b'\n')
-                && (!request.view.transforms() || start.starts_with(b"{\""))
+                && (!(request.view.transforms() || request.view.whole) || start.starts_with(b"{\""))
         };
         let wants_more = |start: &[u8]| start.len() < SAMPLE && !is_enough(start);
         let mut reader = Peek::new(Box::new(text) as Box<dyn Read + Send>);
@@ -62,6 +63,40 @@ impl<'a> Input<'a> {
             trickles: None,
             reader,
         }
+    }
+
+    /// Gives each chunk of whole lines to `inspect`, and then with the finding to `take`, in order.
+    /// A file is read on all cores, from the line at offset `from`.
+    pub fn each_chunk<T: Send>(
+        &mut self,
+        from: u64,
+        inspect: impl Fn(&[u8]) -> T + Sync,
+        mut take: impl FnMut(Chunk<'_>, T) -> view::Result<()> + Send,
+    ) -> view::Result<()> {
+        let Some(region) = &self.region else {
+            let mut lines = Lines::new(self);
+            while let Some(chunk) = lines.next_chunk()? {
+                let finding = inspect(chunk.bytes);
+                take(chunk, finding)?;
+            }
+            return Ok(());
+        };
+        let mut outcome = Ok(());
+        region.each_chunk_of_lines(from, inspect, |chunk, finding| {
+            outcome = take(chunk, finding);
+            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(Ok(())) }
+        })?;
+        outcome
+    }
+
+    /// The rest of `region`, which is this input's, within the same deadline.
+    pub fn rest_of(&self, region: &Region, offset: u64) -> Text {
+        let rest = Region {
+            base: region.base + offset,
+            len: region.len.saturating_sub(offset),
+            ..region.clone()
+        };
+        Text::new(Body::Region(rest), self.deadline)
     }
 
     /// The first bytes, for as long as none has been read.

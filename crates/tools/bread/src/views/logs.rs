@@ -2,8 +2,10 @@
 
 use bounded_base::view::{Error, Result, Sink};
 use bounded_documents::Format;
+use bounded_input::Lines;
 
 use super::input::Input;
+use super::place::Restart;
 use super::request::Request;
 use crate::kinds::InputKind;
 
@@ -13,7 +15,18 @@ pub(super) fn applies(request: &Request<'_>, _: &Input<'_>) -> bool {
 
 pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Result<()> {
     match (&request.window, input.kind) {
-        (Some(window), _) if !request.view.summary => bounded_logs::entries(input, window, sink),
+        (Some(window), _) if !request.view.summary => match (input.restart, input.region.clone()) {
+            (Some(Restart { line, offset }), Some(region)) => {
+                let rest = input.rest_of(&region, offset);
+                bounded_logs::entries_from(
+                    input,
+                    Lines::new(rest).starting_at(line, offset),
+                    window,
+                    sink,
+                )
+            }
+            _ => bounded_logs::entries(input, window, sink),
+        },
         (None, InputKind::Document(Format::Html)) => {
             Err(Error::Invalid("HTML has no summary; --text gives its text".into()))
         }

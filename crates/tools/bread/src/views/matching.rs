@@ -1,11 +1,11 @@
 //! `--match` alone: the lines that match, with their numbers. A file is searched on all cores.
 
 use std::io;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use bounded_base::Deadline;
 use bounded_base::view::{Result, Row, Sink};
-use bounded_input::{Chunk, Lines};
+use bounded_input::Chunk;
 use bounded_pattern::Pattern;
 
 use super::input::Input;
@@ -26,27 +26,15 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
     };
     let search = Search { pattern, deadline: input.deadline };
     let mut printer = Printer { search, sink, newlines: 0, label: String::new() };
-    let Some(region) = &input.region else {
-        let mut lines = Lines::new(input);
-        while let Some(chunk) = lines.next_chunk()? {
-            printer.take(&chunk, search.inspect(chunk.bytes)?)?;
-        }
-        return Ok(());
-    };
     let mut from = 0;
-    if let Some(restart) = input.restart {
+    if let (Some(restart), Some(_)) = (input.restart, &input.region) {
         (from, printer.newlines) = (restart.offset, restart.line - 1);
     }
-    let mut outcome = Ok(());
-    region.each_chunk_of_lines(
+    input.each_chunk(
         from,
         |lines| search.inspect(lines),
-        |chunk, found| {
-            outcome = found.map_err(Into::into).and_then(|found| printer.take(&chunk, found));
-            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(Ok(())) }
-        },
-    )?;
-    outcome
+        |chunk, found| printer.take(&chunk, found?),
+    )
 }
 
 #[derive(Clone, Copy)]

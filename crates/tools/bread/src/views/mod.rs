@@ -6,6 +6,8 @@
 
 mod bookmark;
 mod code;
+mod count;
+mod diff;
 mod errors;
 mod html;
 mod input;
@@ -34,6 +36,7 @@ struct Report {
 
 /// The first that applies is shown.
 const REPORTS: &[Report] = &[
+    Report { applies: count::applies, show: count::show },
     Report { applies: errors::wants_report, show: errors::report },
     Report { applies: code::folder::applies, show: code::folder::show },
     Report { applies: code::symbols::applies, show: code::symbols::show },

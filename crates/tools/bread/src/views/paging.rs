@@ -11,6 +11,7 @@ use super::place::RowPlace;
 use super::request::Request;
 use super::rows::Rows;
 use crate::args::{Tail, View};
+use crate::kinds::InputKind;
 use crate::sources::Sources;
 use crate::target::Span;
 
@@ -49,15 +50,14 @@ pub(super) fn show<'t>(
         return Err(rows.pager.page().stale("the rows before it changed"));
     }
 
-    let Rows { mut pager, mut frame, contents, overview, .. } = rows;
-    let filters = request.pattern.is_some() || view.has_window() || !view.conditions.is_empty();
+    let Rows { mut pager, mut frame, contents, overview, are_filtered, .. } = rows;
     if let Some(error) = request.pattern.as_ref().and_then(|pattern| pattern.failure())
         && frame.errors.is_empty()
     {
         frame.error(error);
     }
     let wants_none = reading.head == Some(0) || reading.tail == Some(Tail::Last(0));
-    if filters && pager.seen() == 0 && !wants_none {
+    if are_filtered && pager.seen() == 0 && !wants_none {
         frame.exit = Exit::NO_MATCH;
         if request.pattern.is_some() && frame.errors.is_empty() && frame.notes.is_empty() {
             let names: Vec<_> =
@@ -71,7 +71,7 @@ pub(super) fn show<'t>(
     let command = again.command.map(|command| with_fixed_times(request, command));
     let has_summary = (view.has_window() || view.selects_records())
         && sources.targets.iter().all(|target| target.span == Span::Whole);
-    if has_summary && !view.summary && bookmark.is_none() && reading.head.is_none() {
+    if has_summary && !view.aggregates() && bookmark.is_none() && reading.head.is_none() {
         let whole = command.clone().map(|command| command.without(&["tail", "expect"]));
         frame.narrow.extend(whole.map(|command| command.with("--summary")));
     }
@@ -138,6 +138,7 @@ pub(super) fn read<'p>(
     rows.speak_of(Some(target), sources.targets.len() > 1);
     let mut input = Input::new(request, target, opened.text);
     input.is_decoded = opened.decoded.encoding.is_some() || request.reading.encoding.is_some();
+    rows.are_filtered |= input.kind == InputKind::Diff && request.view.path.is_some();
     let streams =
         opened.piped && opened.decoded.compression.is_none() && rows.pager.page().is_unlimited();
     input.trickles = streams.then(|| rows.trickles.clone());

@@ -2,7 +2,6 @@
 
 use bounded_base::view::{Error, Result, Sink};
 use bounded_documents::{Format, Heading, Part, Query, records};
-use bounded_input::{Body, Region, Text};
 
 use super::input::Input;
 use super::place::Restart;
@@ -40,18 +39,36 @@ fn known_format(input: &Input<'_>) -> Option<Format> {
     if input.kind == InputKind::Log { Format::guess(input.start()) } else { own_format(input) }
 }
 
+/// Whether the input holds records, and the first of them have a field of exactly this name.
+pub(super) fn has_field(request: &Request<'_>, input: &Input<'_>, name: &str) -> bool {
+    let path = request.view.path.as_deref();
+    known_format(input)
+        .is_some_and(|format| bounded_documents::has_field(input.start(), format, path, name))
+}
+
 pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Result<()> {
+    select(request, None, input, sink)
+}
+
+/// The selected records or, with `values_of`, their values of that field.
+pub(super) fn select(
+    request: &Request<'_>,
+    values_of: Option<&str>,
+    input: &mut Input<'_>,
+    sink: &mut dyn Sink,
+) -> Result<()> {
     let kind = match input.kind {
+        InputKind::Diff => return Err(no_records("a diff", "--summary lists its files")),
         InputKind::Xml => return Err(no_records("XML", "--match finds lines")),
         InputKind::Document(Format::Html) => {
             return Err(no_records("HTML", "--text gives its text"));
         }
         InputKind::Code(language) => language.name(),
         _ if known_format(input).is_none() => "plain text",
-        _ => return read(request, input, sink),
+        _ => return read(request, values_of, input, sink),
     };
     // It may still be a table of one column, or a lone JSON number.
-    read(request, input, sink).map_err(|error| match error {
+    read(request, values_of, input, sink).map_err(|error| match error {
         Error::Invalid(why) => no_records(
             kind,
             &format!(
@@ -63,7 +80,12 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
     })
 }
 
-fn read(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Result<()> {
+fn read(
+    request: &Request<'_>,
+    values_of: Option<&str>,
+    input: &mut Input<'_>,
+    sink: &mut dyn Sink,
+) -> Result<()> {
     let Request { view, pattern, window, .. } = request;
     let (format, start) = (format(request, input), &input.start().to_vec());
     let matcher = |text: &[u8]| pattern.as_ref().is_some_and(|pattern| pattern.is_match(text));
@@ -73,7 +95,7 @@ fn read(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Re
         conditions: &view.conditions,
         matcher: pattern.as_ref().map(|_| &matcher as _),
         summary: view.summary,
-        values_of: None,
+        values_of,
         eager: request.eager && input.region.is_none(),
         part: Part::Whole,
     };
@@ -86,12 +108,7 @@ fn read(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Re
     match (input.restart, &input.region) {
         (Some(Restart { line, offset }), Some(region)) if has_header() => {
             let query = Query { part: Part::From { offset, line, start }, ..query };
-            let rest = Region {
-                base: region.base + offset,
-                len: region.len.saturating_sub(offset),
-                ..region.clone()
-            };
-            records(&mut Text::new(Body::Region(rest), input.deadline), format, &query, sink)
+            records(&mut input.rest_of(region, offset), format, &query, sink)
         }
         _ => records(input, format, &query, sink),
     }

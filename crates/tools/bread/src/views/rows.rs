@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use bounded_base::view::{self, Row, Sink};
 use bounded_base::{Error, cause};
-use bounded_page::{End, Frame, Pager, Rendered, Room, Row as PageRow};
+use bounded_page::{End, Field, Frame, Pager, Rendered, Room, Row as PageRow};
 
 use super::place::{RowPlace, Tracker, Verdict};
 use super::request::Request;
@@ -32,6 +32,10 @@ pub(crate) struct Rows<'p> {
     pub overview: Option<Overview>,
     /// A row that is a JSON string shows its content, as with `jq -r`.
     unquotes: bool,
+    /// The rows are counted values, which JSON calls `value`.
+    are_values: bool,
+    /// Having no rows means that nothing matched.
+    pub are_filtered: bool,
     headers: bool,
     head: Option<u64>,
     tail: Option<Tail>,
@@ -81,7 +85,11 @@ impl<'p> Rows<'p> {
             frame: Frame { summary_always: view.summary, ..Frame::default() },
             // The number of a match in a page's text is what leads to the lines around it.
             numbered: reading.number || (view.text && request.pattern.is_some()),
-            unquotes: reading.raw && view.path.is_some(),
+            unquotes: reading.raw && view.path.is_some() && view.count_by.is_none(),
+            are_values: view.count_by.is_some(),
+            are_filtered: request.pattern.is_some()
+                || view.has_window()
+                || !view.conditions.is_empty(),
             headers: !reading.quiet,
             symbol: None,
             contents: Vec::new(),
@@ -259,6 +267,7 @@ impl<'p> Rows<'p> {
                 ("end_line", row.end_line.into()),
                 ("count", row.count.into()),
                 ("symbol", self.symbol.as_deref().map(str::as_bytes).into()),
+                ("value", if self.are_values { Field::RowText } else { Field::Absent }),
             ],
             end: if row.continues { End::Continues } else { End::Newline },
             ..PageRow::default()

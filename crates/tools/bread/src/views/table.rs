@@ -7,7 +7,7 @@ use bounded_pattern::Pattern;
 
 use super::input::Input;
 use super::request::Request;
-use super::{code, errors, html, logs, matching, records};
+use super::{code, diff, errors, html, logs, matching, records};
 
 struct View {
     applies: fn(&Request<'_>, &Input<'_>) -> bool,
@@ -18,6 +18,7 @@ struct View {
 
 /// The first that applies is run.
 const VIEWS: &[View] = &[
+    View { applies: diff::applies, run: diff::run, matches: true },
     View { applies: records::applies, run: records::run, matches: true },
     View { applies: code::applies, run: code::run, matches: false },
     View { applies: html::applies, run: html::run, matches: false },

@@ -4,6 +4,7 @@
 use bounded_base::escape;
 use bounded_base::vocabulary::mentions_failure;
 use bounded_input::{Move, Plain, Position, ROW_MARK, Receiver, Redraws, Shown};
+use bounded_overview::Examiner;
 use bounded_page::{Page, Pager, TextRows};
 use bounded_store::Record;
 
@@ -44,6 +45,7 @@ pub(crate) struct Seen<'a> {
 pub(crate) struct Kept {
     pub whole: Whole,
     pub digest: Digester,
+    pub examiner: Examiner,
     pub masks: Option<Masks>,
     /// The output has had an LF, or has moved between rows.
     has_lines: bool,
@@ -57,6 +59,7 @@ impl<'a> Watch<'a> {
         let kept = Kept {
             whole: Whole::within(asked.pattern.is_none().then_some(most_whole)),
             digest: Digester::new(from.newlines + 1),
+            examiner: Examiner::default(),
             masks,
             has_lines: false,
         };
@@ -209,8 +212,12 @@ impl Seen<'_> {
 impl Kept {
     fn push(&mut self, shown: Shown<'_>) {
         self.whole.push(&shown);
-        let Shown::Text(text) = shown else { return self.digest.push(b"\n") };
+        let Shown::Text(text) = shown else {
+            self.examiner.push(b"\n");
+            return self.digest.push(b"\n");
+        };
         let text = self.masks.as_mut().map_or(text.into(), |masks| masks.hide(text));
+        self.examiner.push(&text);
         // The digest knows only lines, so it gets the rows of one side by side. Of output with no
         // LF, which is all one line, it gets the rows that would have stayed if there were one.
         let mut start = 0;

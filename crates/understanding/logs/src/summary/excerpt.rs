@@ -1,25 +1,13 @@
 //! The start of a line, short enough to show.
 
-use crate::words::colour_code_length;
+use bounded_base::escape;
+use bounded_input::stripped;
 
 /// At most `most` bytes of `text`, without colour codes, and with `…` if there is more.
 pub(super) fn excerpt(text: &[u8], most: usize) -> Vec<u8> {
-    let mut rest = text.trim_ascii();
-    let mut kept = Vec::new();
-    while !rest.is_empty() && kept.len() <= most {
-        let code = colour_code_length(rest);
-        let plain = memchr::memchr(0x1b, &rest[1..]).map_or(rest.len(), |at| at + 1);
-        if code == 0 {
-            kept.extend_from_slice(&rest[..plain.min(most + 1)]);
-        }
-        rest = &rest[if code > 0 { code } else { plain }..];
-    }
-    if kept.len() > most {
-        let starts_character = |&at: &usize| kept[at] & 0xc0 != 0x80;
-        kept.truncate((0..=most).rev().take(4).find(starts_character).unwrap_or(most));
-        kept.extend("…".as_bytes());
-    }
-    kept
+    let plain = stripped(text.trim_ascii());
+    let kept = escape::clip(&plain, most);
+    [kept, if kept.len() < plain.len() { "…".as_bytes() } else { b"" }].concat()
 }
 
 #[cfg(test)]

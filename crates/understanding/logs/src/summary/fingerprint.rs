@@ -3,53 +3,102 @@
 //! Lines with one fingerprint are taken to have one template, so only the first of them needs
 //! to be split into words. The work is done on bit masks, 64 bytes at a time.
 
+use std::ops::Range;
+
 use bounded_base::hash::{mix, mix_bytes};
 use wide::u8x16;
 
-use crate::words::starts_code;
+use crate::words::is_code;
 
 const BLOCK: usize = 64;
+/// The places of this many numbers are kept, which is more than an example can show.
+pub(super) const MOST_NUMBERS: usize = 128;
 
-/// Hashes the line without its numbers: the runs of letters and digits that hold a digit.
-#[inline]
-pub(super) fn fingerprint(line: &[u8]) -> u64 {
-    // In glog's `E0729`, the letter is the level.
-    let mut hash = line
-        .first()
-        .filter(|first| first.is_ascii_uppercase())
-        .map_or(0, |&first| mix(0, first.into()));
-    let mut coloured = false;
-    let mut start = 0;
-    // Where the text after the latest number starts. It is hashed in one piece, so that the result
-    // does not depend on where blocks end.
-    let mut text = 0;
-    while start < line.len() {
-        let (digits, runs) = classify(&line[start..], &mut coloured);
-        // A run that touches the end of the block is left for the next, which sees all of it.
-        let length = match runs.leading_ones() as usize {
-            BLOCK => BLOCK,
-            unfinished => BLOCK - unfinished,
-        };
-        let numbers = spread(digits, runs) & (u64::MAX >> (BLOCK - length));
-        let mut firsts = numbers & !(numbers << 1);
-        let mut lasts = numbers & !(numbers >> 1);
-        while firsts != 0 {
-            let number = start + firsts.trailing_zeros() as usize;
-            hash = match line[text..number] {
-                // Most often this is the one mark inside a time or an address.
-                [mark] => mix(hash, mark.into()),
-                ref between if starts_code(line, number) => {
-                    mix(mix_bytes(hash, between), line[number].into())
-                }
-                ref between => mix_bytes(hash, between),
-            };
-            text = start + lasts.trailing_zeros() as usize + 1;
-            firsts &= firsts - 1;
-            lasts &= lasts - 1;
-        }
-        start += length;
+/// A line as its numbers, which are the runs of letters and digits that hold a digit, and the gaps
+/// around them. Lines must be under 64 KiB.
+pub(super) struct Fingerprint {
+    /// The sum of the gaps' hashes, so that some can be taken out again.
+    pub hash: u64,
+    count: usize,
+    length: usize,
+    /// The start and the end of each number. The last entry takes whatever overflows.
+    numbers: [(u16, u16); MOST_NUMBERS + 1],
+    gaps: [u64; MOST_NUMBERS + 1],
+}
+
+impl Default for Fingerprint {
+    fn default() -> Self {
+        Self { hash: 0, count: 0, length: 0, numbers: [(0, 0); _], gaps: [0; _] }
     }
-    mix_bytes(hash, &line[text..])
+}
+
+impl Fingerprint {
+    #[inline]
+    pub fn read(&mut self, line: &[u8]) {
+        // In glog's `E0729`, the letter is the level.
+        let mut hash = match line {
+            [letter @ b'A'..=b'Z', b'0'..=b'9', ..] => mix(0, (*letter).into()),
+            _ => 0,
+        };
+        let (mut coloured, mut start, mut count) = (false, 0, 0);
+        // Where the gap in hand starts. It is hashed in one piece, so that the result does not
+        // depend on where blocks end.
+        let mut gap = 0;
+        while start < line.len() {
+            let (digits, runs) = classify(&line[start..], &mut coloured);
+            // A run that touches the end of the block is left for the next, which sees all of it.
+            let length = match runs.leading_ones() as usize {
+                BLOCK => BLOCK,
+                unfinished => BLOCK - unfinished,
+            };
+            let numbers = spread(digits, runs) & (u64::MAX >> (BLOCK - length));
+            let mut firsts = numbers & !(numbers << 1);
+            let mut lasts = numbers & !(numbers >> 1);
+            while firsts != 0 {
+                let first = start + firsts.trailing_zeros() as usize;
+                let end = start + lasts.trailing_zeros() as usize + 1;
+                firsts &= firsts - 1;
+                lasts &= lasts - 1;
+                let term = match line[gap..first] {
+                    // Most often this is the one mark inside a time or an address.
+                    [mark] if mark != b' ' => mix(count as u64, mark.into()),
+                    _ if is_code(line, first..end) => continue,
+                    ref between => mix_bytes(count as u64, between),
+                };
+                let kept = count.min(MOST_NUMBERS);
+                (self.gaps[kept], self.numbers[kept]) = (term, (first as u16, end as u16));
+                (hash, gap, count) = (hash.wrapping_add(term), end, count + 1);
+            }
+            start += length;
+        }
+        let last = mix_bytes(count as u64, &line[gap..]);
+        (self.count, self.length) = (count.min(MOST_NUMBERS), line.len());
+        (self.gaps[self.count], self.hash) = (last, hash.wrapping_add(last));
+    }
+
+    #[inline]
+    pub fn number(&self, index: usize) -> Range<usize> {
+        self.numbers[index].0.into()..self.numbers[index].1.into()
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.count).map(|index| self.number(index))
+    }
+
+    /// The text before number `index`, or after the last.
+    #[inline]
+    pub fn gap(&self, index: usize) -> Range<usize> {
+        let start = index.checked_sub(1).map_or(0, |before| self.number(before).end);
+        start..if index == self.count { self.length } else { self.number(index).start }
+    }
+
+    /// A hash of all but these gaps, if the line has them. They are in rising order.
+    #[inline]
+    pub fn without(&self, gaps: &[usize]) -> Option<u64> {
+        let has_all = self.count < MOST_NUMBERS && *gaps.last()? <= self.count;
+        let rest = || gaps.iter().fold(self.hash, |hash, &gap| hash.wrapping_sub(self.gaps[gap]));
+        has_all.then(|| gaps.iter().fold(rest(), |hash, &gap| mix(hash, gap as u64)))
+    }
 }
 
 /// Masks of the digits among the first 64 bytes, and of all that may be part of a number.
@@ -97,7 +146,11 @@ fn spread(seeds: u64, runs: u64) -> u64 {
 mod tests {
     use proptest::prelude::*;
 
-    use super::fingerprint;
+    fn fingerprint(line: &[u8]) -> u64 {
+        let mut fingerprint = super::Fingerprint::default();
+        fingerprint.read(line);
+        fingerprint.hash
+    }
 
     proptest! {
         #![proptest_config(bounded_testing::seeded(256))]

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::severity::{Level, Severity};
+use super::severity::Severity;
+use crate::level::Level;
 use crate::names;
 use crate::time::header_stamp;
-use crate::words::{Kind, Piece};
+use crate::words::{Piece, PieceKind};
 
 /// How many fields a level in capitals may stand behind, as in `worker MainThread INFO`.
 const LEVEL_REACH: usize = 6;
@@ -21,6 +22,8 @@ pub(super) struct Header<'a> {
     pub program: Option<Range<usize>>,
     /// Where the message starts.
     pub length: usize,
+    /// How many of the last pieces are a quantity, as in `0 errors`. They are shown with the message.
+    pub counts: usize,
 }
 
 /// The header is all up to the timestamp and the level, and then every field that holds no plain
@@ -40,13 +43,18 @@ pub(super) fn header<'a>(line: &'a [u8], pieces: &[Piece<'a>]) -> Header<'a> {
             _ => {}
         }
     }
-    let last_word = pieces.iter().rposition(|piece| piece.kind == Kind::Word);
+    let last_word = pieces.iter().rposition(|piece| piece.kind == PieceKind::Word);
     for field in fields(&pieces[header.length..]) {
         let end = header.length + field.len();
         let words_follow = last_word.is_some_and(|last| last >= end);
         if end == pieces.len() || !header.takes(field, words_follow) {
             break;
         }
+        header.counts = match field {
+            [unit] if header.counts > 0 && names::is_unit(unit.text) => header.counts + 1,
+            _ if is_quantity(field) => field.len(),
+            _ => 0,
+        };
         header.length = end;
     }
     header
@@ -58,18 +66,18 @@ impl<'a> Header<'a> {
         let mut program = None;
         let mut after_word = false;
         for field in fields(rest).take(LEVEL_REACH) {
-            let mut words = field.iter().filter(|piece| piece.kind == Kind::Word);
-            let word = words.next().filter(|_| words.next().is_none());
+            let mut words = field.iter().filter(|piece| piece.kind == PieceKind::Word);
             end += field.len();
-            let Some(word) = word else {
+            let (Some(word), None) = (words.next(), words.next()) else {
                 after_word = false;
                 continue;
             };
             let in_capitals = word.text.iter().all(u8::is_ascii_uppercase);
-            if let Some(level) =
-                level(word).filter(|_| in_capitals && end < self.length + rest.len())
+            if in_capitals
+                && end < self.length + rest.len()
+                && let Some(level) = level(word)
             {
-                *self = Self { level: Some(level), program, length: end };
+                *self = Self { level: Some(level), program, length: end, counts: 0 };
                 return;
             }
             // Two words in a row, not both in capitals, are the message already.
@@ -77,7 +85,9 @@ impl<'a> Header<'a> {
                 return;
             }
             after_word = true;
-            program = Some(end - field.len()..end).filter(|_| field[0].text != b"[").or(program);
+            if field[0].text != b"[" {
+                program = Some(end - field.len()..end);
+            }
         }
     }
 
@@ -99,9 +109,9 @@ impl<'a> Header<'a> {
             self.program = Some(self.length..self.length + field.len());
             return true;
         }
-        let is_call =
-            matches!(field, [name, open, ..] if name.kind == Kind::Numbered && open.text == b"(");
-        !is_call && field.iter().all(|piece| !matches!(piece.kind, Kind::Word | Kind::Code))
+        let is_call = matches!(field, [name, open, ..] if name.kind == PieceKind::Numbered && open.text == b"(");
+        !is_call
+            && field.iter().all(|piece| !matches!(piece.kind, PieceKind::Word | PieceKind::Code))
     }
 }
 
@@ -115,30 +125,43 @@ fn lettered(word: &[u8]) -> Option<Declared<'_>> {
 
 /// The level that a field declares. A line that opens with `Error` as a sentence declares none.
 fn declared_level<'a>(field: &[Piece<'a>], after_others: bool) -> Option<Declared<'a>> {
-    let mut words = field.iter().filter(|piece| piece.kind == Kind::Word);
+    let mut words = field.iter().filter(|piece| piece.kind == PieceKind::Word);
     match (words.next()?, words.next(), words.next()) {
         (word, None, _) if word.text.len() == 1 && after_others => lettered(word.text),
-        (word, None, _) => level(word).filter(|_| {
-            after_others || field.len() > 1 || word.text.iter().all(u8::is_ascii_uppercase)
-        }),
+        (word, None, _)
+            if after_others || field.len() > 1 || word.text.iter().all(u8::is_ascii_uppercase) =>
+        {
+            level(word)
+        }
         // Apache writes `[module:level]`.
         (_, Some(word), None) if field[0].text == b"[" => level(word),
         _ => None,
     }
 }
 
+/// Whether a field is a number, and neither a time of day nor a count of seconds since 1970.
+fn is_quantity(field: &[Piece<'_>]) -> bool {
+    let first = field[0].text;
+    first[0].is_ascii_digit()
+        && first.len() < 10
+        && field
+            .iter()
+            .all(|piece| !matches!(piece.text, b":" | b"|") && piece.kind != PieceKind::Word)
+}
+
 fn is_trouble(field: &[Piece<'_>]) -> bool {
-    field
-        .iter()
-        .any(|piece| piece.kind == Kind::Word && Severity::of_word(piece.text) > Severity::Routine)
+    field.iter().any(|piece| {
+        piece.kind == PieceKind::Word && Severity::of_word(piece.text) > Severity::Routine
+    })
 }
 
 /// `sshd[17]:`, `eth0:`, `Storage|` or `app.storage.manager`.
 fn is_program(field: &[Piece<'_>]) -> bool {
     match field {
-        [name] => name.kind == Kind::Word && name.text.contains(&b'.'),
+        [name] => name.kind == PieceKind::Word && name.text.contains(&b'.'),
         [name, .., last] => {
-            matches!(name.kind, Kind::Word | Kind::Numbered) && matches!(last.text, b":" | b"|")
+            matches!(name.kind, PieceKind::Word | PieceKind::Numbered)
+                && matches!(last.text, b":" | b"|")
         }
         [] => false,
     }
@@ -161,7 +184,7 @@ fn is_syslog_stamp(stamp: &[u8]) -> bool {
 /// Whether the pieces go `host program[pid]:`, as syslog does after an ISO time too.
 fn is_host_before_program(line: &[u8], pieces: &[Piece<'_>]) -> bool {
     let [_, _, open, pid, close, ..] = pieces else { return false };
-    open.text == b"[" && pid.kind == Kind::Value && line[close.start..].starts_with(b"]:")
+    open.text == b"[" && pid.kind == PieceKind::Value && line[close.start..].starts_with(b"]:")
 }
 
 fn fields<'a, 'b>(mut pieces: &'b [Piece<'a>]) -> impl Iterator<Item = &'b [Piece<'a>]> {

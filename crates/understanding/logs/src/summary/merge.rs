@@ -18,15 +18,18 @@ const VALUES_IF_START_AGREES: usize = 12;
 const MOST_ROUNDS: usize = 3;
 
 /// Turns values into slots, and joins the patterns that this makes equal. Keeps their order.
-pub(super) fn merge(patterns: &mut Vec<Pattern>) {
+/// Returns which pattern each of those that are gone has joined, both by their first lines.
+pub(super) fn merge(patterns: &mut Vec<Pattern>) -> Map<u64, u64> {
+    let mut joined = Map::default();
     for _ in 0..MOST_ROUNDS {
         let before = patterns.len();
         open_slots(patterns);
-        join_equals(patterns);
+        join_equals(patterns, &mut joined);
         if patterns.len() == before {
             break;
         }
     }
+    joined
 }
 
 /// The hashes of one pattern's tokens before and after the position in hand.
@@ -110,14 +113,18 @@ impl Siblings {
     }
 }
 
-fn join_equals(patterns: &mut Vec<Pattern>) {
+fn join_equals(patterns: &mut Vec<Pattern>, joined: &mut Map<u64, u64>) {
     let mut first_with: Map<u64, usize> = Map::default();
     for index in 0..patterns.len() {
         patterns[index].tokens.dedup_by(|a, b| *a == Token::SLOT && *b == Token::SLOT);
         match first_with.entry(patterns[index].key()) {
             Entry::Vacant(entry) => _ = entry.insert(index),
             Entry::Occupied(first) => {
-                patterns[*first.get()].count += std::mem::take(&mut patterns[index].count);
+                let (earlier, later) = patterns.split_at_mut(index);
+                let (first, gone) = (&mut earlier[*first.get()], &mut later[0]);
+                first.count += std::mem::take(&mut gone.count);
+                first.example.compare(&gone.example);
+                joined.insert(gone.first_line, first.first_line);
             }
         }
     }

@@ -2,15 +2,19 @@
 //!
 //! Every line gets a `fingerprint`. A new fingerprint gets a `template`: the words after its
 //! `header`. The `table` counts lines by template, `merge` joins the templates that differ in a
-//! value, and `order` decides what a reader sees first.
+//! value, and `order` decides what a reader sees first. A pattern's `example` marks what varies, which
+//! `numbers` watches for. A `stencil` is a shortcut for lines that each have a new word.
 
+mod example;
 mod excerpt;
 mod fingerprint;
 mod header;
 mod merge;
+mod numbers;
 mod order;
 mod pattern;
 mod severity;
+mod stencil;
 mod table;
 mod template;
 mod token;
@@ -23,8 +27,8 @@ use bounded_input::Line;
 
 use self::excerpt::excerpt;
 use self::order::reading_order;
-use self::severity::Level;
 use self::table::Table;
+use crate::level::Level;
 use crate::time::{Selection, Window};
 
 /// How much of the first and the last line is shown.
@@ -88,7 +92,7 @@ impl Tally {
         let at_least = |exact: bool| if exact { "" } else { "at least " };
         let dropped = self.table.dropped();
         sink.summary(format!(
-            "{}{} in {}{}; each row is COUNTx FIRST-LINE:example",
+            "{}{} in {}{}; each row is COUNTx FIRST-LINE:example, and «this» varies",
             at_least(complete),
             counted(self.lines, "line"),
             at_least(dropped == 0),
@@ -123,7 +127,7 @@ impl Tally {
         reading_order(&patterns).into_iter().try_for_each(|pattern| {
             sink.row(Row {
                 label: &format!("{}x {}:", pattern.count, pattern.first_line),
-                text: &pattern.example,
+                text: &pattern.example.marked(),
                 line: Some(pattern.first_line),
                 count: Some(pattern.count),
                 ..Row::default()

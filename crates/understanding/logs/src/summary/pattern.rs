@@ -2,14 +2,11 @@
 
 use bounded_base::hash::mix;
 
-use super::excerpt::excerpt;
-use super::severity::{Level, Severity};
+use super::example::Example;
+use super::severity::Severity;
 use super::template::Template;
 use super::token::Token;
-
-/// Enough for most messages, and few enough that a page holds some dozens.
-const MESSAGE_BYTES: usize = 200;
-const NAME_BYTES: usize = 80;
+use crate::level::Level;
 
 pub(super) struct Pattern {
     pub tokens: Vec<Token>,
@@ -17,29 +14,14 @@ pub(super) struct Pattern {
     pub severity: Severity,
     pub first_line: u64,
     pub count: u64,
-    /// The level, the program and the message of its first line.
-    pub example: Vec<u8>,
+    pub example: Example,
 }
 
 impl Pattern {
     /// A pattern with no lines counted yet.
-    pub fn new(template: Template<'_>, first_line: u64) -> Self {
-        let Template { mut tokens, level, severity, shown: [word, program, message] } = template;
+    pub fn new(template: Template<'_>, example: Example, first_line: u64) -> Self {
+        let Template { mut tokens, level, severity, .. } = template;
         tokens.shrink_to_fit();
-        let mut example = Vec::new();
-        let mut parts = [(word, NAME_BYTES), (program, NAME_BYTES), (message, MESSAGE_BYTES)];
-        // All are slices of one line, so this keeps the order that they have there.
-        parts.sort_by_key(|(part, _)| part.as_ptr());
-        for (part, most) in parts {
-            if !example.is_empty() && !part.is_empty() {
-                example.push(b' ');
-            }
-            example.extend(excerpt(part, most));
-        }
-        if example.is_empty() {
-            example.extend(b"(blank)");
-        }
-        example.shrink_to_fit();
         Self { tokens, level, severity, first_line, count: 0, example }
     }
 

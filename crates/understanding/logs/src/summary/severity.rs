@@ -1,75 +1,8 @@
-//! Levels that lines declare, and words that suggest trouble.
+//! How much trouble a line tells of.
 
-/// In order of gravity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
-    Trace,
-    Debug,
-    Info,
-    Notice,
-    Warning,
-    Error,
-    Fatal,
-}
+use bounded_base::vocabulary::{Meaning, gravest};
 
-impl Level {
-    pub const GRAVEST_FIRST: [Self; 7] = [
-        Self::Fatal,
-        Self::Error,
-        Self::Warning,
-        Self::Notice,
-        Self::Info,
-        Self::Debug,
-        Self::Trace,
-    ];
-
-    pub fn named(word: &[u8]) -> Option<Self> {
-        Some(match lower_case(word, &mut [0; LONGEST])? {
-            b"trace" | b"trc" | b"verbose" | b"finer" | b"finest" => Self::Trace,
-            b"debug" | b"dbg" | b"fine" => Self::Debug,
-            b"info" | b"inf" | b"information" => Self::Info,
-            b"notice" => Self::Notice,
-            b"warn" | b"wrn" | b"warning" => Self::Warning,
-            b"error" | b"err" | b"severe" => Self::Error,
-            b"fatal" | b"ftl" | b"crit" | b"critical" | b"alert" | b"emerg" | b"panic" => {
-                Self::Fatal
-            }
-            _ => return None,
-        })
-    }
-
-    /// The level that glog and Android write as one letter.
-    pub fn lettered(letter: u8) -> Option<Self> {
-        Some(match letter {
-            b'V' => Self::Trace,
-            b'D' => Self::Debug,
-            b'I' => Self::Info,
-            b'W' => Self::Warning,
-            b'E' => Self::Error,
-            b'F' => Self::Fatal,
-            _ => return None,
-        })
-    }
-
-    /// The level that Bunyan and Pino write as 10 to 60.
-    pub fn numbered(number: &[u8]) -> Option<Self> {
-        let [tens @ b'1'..=b'6', b'0'] = number else { return None };
-        Self::lettered(b"VDIWEF"[usize::from(tens - b'1')])
-    }
-
-    pub fn name(self) -> &'static str {
-        ["trace", "debug", "info", "notice", "warning", "error", "fatal"][self as usize]
-    }
-
-    pub fn severity(self) -> Severity {
-        match self {
-            Self::Fatal => Severity::Grave,
-            Self::Error => Severity::Failure,
-            Self::Warning => Severity::Doubtful,
-            _ => Severity::Routine,
-        }
-    }
-}
+use crate::level::Level;
 
 /// How urgently a reader should see a line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,24 +15,27 @@ pub(super) enum Severity {
 }
 
 impl Severity {
-    pub fn of_word(word: &[u8]) -> Self {
-        if word.len() > 5 && (word.ends_with(b"Exception") || word.ends_with(b"Error")) {
-            return Self::Failure;
-        }
-        match lower_case(word, &mut [0; LONGEST]).unwrap_or_default() {
-            b"fatal" | b"panic" | b"panicked" | b"alert" | b"emergency" | b"critical"
-            | b"segfault" | b"sigsegv" | b"oom" | b"oom-killer" | b"deadlock" | b"corrupt"
-            | b"corrupted" | b"corruption" | b"crash" | b"crashed" | b"break-in" => Self::Grave,
-            b"error" | b"errors" | b"fail" | b"fails" | b"failed" | b"failure" | b"failures"
-            | b"exception" | b"traceback" | b"denied" | b"refused" | b"abort" | b"aborted"
-            | b"abnormally" | b"killed" | b"unauthorized" | b"forbidden" | b"unreachable"
-            | b"violation" => Self::Failure,
-            b"warn" | b"warning" | b"invalid" | b"illegal" | b"cannot" | b"unable" | b"timed"
-            | b"unexpected" | b"unexpectedly" | b"unavailable" | b"rejected" | b"broken"
-            | b"lost" | b"bad" | b"missing" | b"exceeded" | b"exceeds" | b"retrying"
-            | b"deprecated" => Self::Doubtful,
+    pub fn of_level(level: Level) -> Self {
+        match level {
+            Level::Fatal => Self::Grave,
+            Level::Error => Self::Failure,
+            Level::Warning => Self::Doubtful,
             _ => Self::Routine,
         }
+    }
+
+    pub fn of_meaning(meaning: Meaning) -> Self {
+        match meaning {
+            Meaning::Crash => Self::Grave,
+            Meaning::Error | Meaning::Failure => Self::Failure,
+            Meaning::Trouble | Meaning::Warning => Self::Doubtful,
+            _ => Self::Routine,
+        }
+    }
+
+    #[inline]
+    pub fn of_word(word: &[u8]) -> Self {
+        gravest(word).map_or(Self::Routine, Self::of_meaning)
     }
 
     pub fn of_http_status(status: &[u8]) -> Self {
@@ -109,14 +45,4 @@ impl Severity {
             _ => Self::Routine,
         }
     }
-}
-
-const LONGEST: usize = 16;
-
-/// `None` for a word that is longer than any that is looked for.
-pub(super) fn lower_case<'a>(word: &[u8], buffer: &'a mut [u8; LONGEST]) -> Option<&'a [u8]> {
-    let lower = buffer.get_mut(..word.len())?;
-    lower.copy_from_slice(word);
-    lower.make_ascii_lowercase();
-    Some(lower)
 }

@@ -1,11 +1,16 @@
 //! A line as the summary compares it: the words of its message, and a slot for each run of values.
 
-use bounded_base::hash::{mix, mix_bytes};
+use std::ops::Range;
 
+use bounded_base::hash::mix_bytes;
+use bounded_base::vocabulary::mentions;
+
+use super::example::MESSAGE_BYTES;
 use super::header::header;
-use super::severity::{Level, Severity, lower_case};
+use super::severity::Severity;
 use super::token::{Doubt, Token};
-use crate::words::{Kind, Piece, Pieces};
+use crate::level::{Level, lower_case};
+use crate::words::{Piece, PieceKind, Pieces};
 
 /// Later words are not compared, which bounds the memory that one pattern takes.
 const MOST_TOKENS: usize = 64;
@@ -18,6 +23,8 @@ pub(super) struct Template<'a> {
     pub severity: Severity,
     /// What is worth showing of the line: its level, its program and its message.
     pub shown: [&'a [u8]; 3],
+    /// A number stands beside a word of trouble, so that a zero there changes the severity.
+    pub counts_failures: bool,
 }
 
 impl<'a> Template<'a> {
@@ -28,6 +35,8 @@ impl<'a> Template<'a> {
         let message = &pieces[header.length..];
         let program = header.program.map(|program| &pieces[program]).unwrap_or_default();
         let ends = program.first().zip(program.last());
+        let from =
+            |index| &line[pieces.get(index).map_or(line.len(), |first: &Piece<'_>| first.start)..];
         let mut template = Self {
             tokens: Vec::with_capacity(MOST_TOKENS + 1),
             level: header.level.map(|(level, _)| level),
@@ -35,22 +44,54 @@ impl<'a> Template<'a> {
             shown: [
                 header.level.map_or(&[], |(_, word)| word),
                 ends.map_or(&[], |(first, last)| &line[first.start..last.end()]),
-                &line[message.first().map_or(line.len(), |first| first.start)..],
+                from(header.length - header.counts),
             ],
+            counts_failures: false,
         };
+        template.read_trouble();
         template.read_message(message);
-        if let Some(name) = program.first().filter(|name| name.kind == Kind::Word)
+        if let Some(name) = program.first().filter(|name| name.kind == PieceKind::Word)
             && template.tokens.len() < TOKENS_THAT_STAND_ALONE
         {
             template.tokens.insert(0, Token::word(mix_bytes(0, name.text), Doubt::None));
         }
-        template.severity = match template.level.map(Level::severity) {
+        template.severity = match template.level.map(Severity::of_level) {
             None => template.severity,
             // A line that declares itself harmless is believed, up to a point.
             Some(Severity::Routine) => template.severity.min(Severity::Doubtful),
             Some(declared) => declared,
         };
         template
+    }
+
+    /// The part of `line` from which an example takes its text.
+    pub fn shown_range(&self, line: &[u8]) -> Range<usize> {
+        let [_, program, message] = self.shown;
+        let start = line.len() - message.len();
+        let end = if line.contains(&0x1b) { line.len() } else { start + MESSAGE_BYTES };
+        if program.is_empty() {
+            start..end
+        } else {
+            start.min(program.as_ptr().addr() - line.as_ptr().addr())..end
+        }
+    }
+
+    fn read_trouble(&mut self) {
+        let message = bounded_input::stripped(self.shown[2]);
+        for word in mentions(&message) {
+            let severity = Severity::of_meaning(word.meaning);
+            let before = word.before.trim_ascii_end();
+            let before =
+                before.strip_suffix(b"tests").or(before.strip_suffix(b"test")).unwrap_or(before);
+            let is_counted = before.trim_ascii_end().last().is_some_and(u8::is_ascii_digit)
+                || word
+                    .after
+                    .iter()
+                    .find(|byte| !b"\": ".contains(byte))
+                    .is_some_and(u8::is_ascii_digit);
+            self.counts_failures |= is_counted && Severity::of_word(word.text) > Severity::Routine;
+            self.severity = self.severity.max(severity);
+        }
     }
 
     fn words(&self) -> usize {
@@ -63,20 +104,20 @@ impl<'a> Template<'a> {
             let (before, after) = (&pieces[..index], &pieces[index + 1..]);
             index += 1;
             match piece.kind {
-                Kind::Mark => {
+                PieceKind::Mark => {
                     if let Some(length) = quoted_value(before, piece, after) {
                         self.push(Token::SLOT);
                         index += length + 1;
                     }
                 }
-                Kind::Value | Kind::Numbered if is_subscript(before, after) => {}
-                Kind::Value | Kind::Numbered => self.push(Token::SLOT),
-                Kind::Code => {
+                PieceKind::Value | PieceKind::Numbered if is_subscript(before, after) => {}
+                PieceKind::Value | PieceKind::Numbered => self.push(Token::SLOT),
+                PieceKind::Code => {
                     self.level = self.level.or(Level::numbered(piece.text));
                     self.severity = self.severity.max(Severity::of_http_status(piece.text));
-                    self.push(Token::word(mix(0, piece.text[0].into()), Doubt::None));
+                    self.push(Token::word(mix_bytes(0, piece.text), Doubt::None));
                 }
-                Kind::Word => self.read_word(before, piece, after),
+                PieceKind::Word => self.read_word(before, piece, after),
             }
         }
     }
@@ -90,8 +131,10 @@ impl<'a> Template<'a> {
             self.level = self.level.or(Level::named(word.text));
         }
         let severity = Severity::of_word(word.text);
-        if severity > self.severity && !is_denied(before, after) {
-            self.severity = severity;
+        if word.text.iter().all(u8::is_ascii_uppercase) {
+            self.severity = self
+                .severity
+                .max(Level::named(word.text).map_or(Severity::Routine, Severity::of_level));
         }
         let is_key = after.first().is_some_and(|next| next.text == b"=");
         let doubt = match role {
@@ -123,6 +166,15 @@ impl<'a> Template<'a> {
     }
 }
 
+/// Whether a word is sure to say nothing of how things went, wherever it stands.
+#[inline]
+pub(super) fn may_be_value(word: &[u8]) -> bool {
+    word.len() > 3
+        && !is_state(word)
+        && Level::named(word).is_none()
+        && Severity::of_word(word) == Severity::Routine
+}
+
 /// Whether a word such as `started` or `closing` tells what happened.
 fn is_state(word: &[u8]) -> bool {
     word.len() > 5
@@ -136,20 +188,9 @@ fn is_state(word: &[u8]) -> bool {
 /// they can be compared with a plain word or value.
 fn is_subscript(before: &[Piece<'_>], after: &[Piece<'_>]) -> bool {
     let ([.., word, open], [close, ..]) = (before, after) else { return false };
-    word.kind == Kind::Word
+    word.kind == PieceKind::Word
         && word.end() == open.start
         && matches!((open.text, close.text), (b"(", b")") | (b"[", b"]") | (b"{", b"}"))
-}
-
-/// Whether a word of trouble is taken back, as in `no errors`, `0 failed` or `error=null`.
-fn is_denied(before: &[Piece<'_>], after: &[Piece<'_>]) -> bool {
-    let mut value = after.iter().skip_while(|piece| piece.text == b"\"");
-    let empty = value.next().is_some_and(|mark| matches!(mark.text, b"=" | b":"))
-        && value
-            .next()
-            .is_some_and(|value| matches!(value.text, b"null" | b"nil" | b"false" | b"0"));
-    empty
-        || before.last().is_some_and(|last| matches!(last.text, b"no" | b"No" | b"0" | b"without"))
 }
 
 /// What a field of JSON or logfmt is for.
@@ -186,7 +227,7 @@ fn quoted_value(before: &[Piece<'_>], quote: &Piece<'_>, after: &[Piece<'_>]) ->
     let opens = quote.text == b"\"" && before.last()?.text != b"\"";
     (opens && role(key_before(before)?) == Role::Other).then_some(())?;
     let length = after.iter().position(|piece| piece.text == b"\"")?;
-    let words = after[..length].iter().filter(|piece| piece.kind == Kind::Word);
+    let words = after[..length].iter().filter(|piece| piece.kind == PieceKind::Word);
     let harmless = words.clone().all(|word| Severity::of_word(word.text) == Severity::Routine);
     (harmless && words.count() <= 2).then_some(length)
 }

@@ -100,8 +100,9 @@ fn span(text: &str) -> Option<Span> {
     if text.contains([':', '+']) {
         return None;
     }
-    let span: Span = text.parse().or_else(|_| format!("1 {text}").parse()).ok()?;
-    Some(span.abs())
+    // Days, months and years are the calendar's, which jiff knows.
+    let calendar = text.parse::<Span>().or_else(|_| format!("1 {text}").parse()).ok();
+    calendar.or_else(|| bounded_base::duration(text)?.try_into().ok()).map(Span::abs)
 }
 
 /// The one day that `date` can mean.
@@ -186,7 +187,8 @@ impl Parts {
             && let Some(date) = scanner.attempt(typed_date)
         {
             self.date = Some(date);
-            scanner.attempt(|ahead| ahead.one_of(b"T_-").filter(|_| starts_with_digit(ahead)));
+            scanner
+                .attempt(|ahead| ahead.one_of(b"T_-").and(starts_with_digit(ahead).then_some(())));
         } else if self.time.is_none()
             && let Some(time) = scanner.attempt(|ahead| typed_time(ahead, self.date.is_some()))
         {
@@ -202,7 +204,8 @@ impl Parts {
         } else if let Some(day) = scanner.attempt(Scanner::weekday) {
             self.relative = Some(Relative::Weekday(day));
         } else {
-            let word = scanner.rest.split(|byte| b" ,\t".contains(byte)).next()?;
+            let word =
+                scanner.rest.split(|byte| b" ,\t".contains(byte) || !byte.is_ascii()).next()?;
             scanner.rest = &scanner.rest[word.len()..];
             self.read_word(std::str::from_utf8(word).ok()?)?;
         }
@@ -265,5 +268,5 @@ fn typed_time(scanner: &mut Scanner<'_>, after_date: bool) -> Option<i128> {
         return time_of_day(hour, 0, 0);
     }
     scanner.one_of(b"h");
-    time_of_day(hour, 0, 0).filter(|_| after_date)
+    if after_date { time_of_day(hour, 0, 0) } else { None }
 }

@@ -70,6 +70,13 @@ pub(super) enum Written {
 }
 
 impl Written {
+    /// The day that it names, if no order of its parts gives another.
+    pub fn only_day(self) -> Option<Day> {
+        let mut days = Order::ALL.into_iter().filter_map(|order| self.day(order));
+        let first = days.next()?;
+        days.all(|day| day == first).then_some(first)
+    }
+
     pub fn day(self, order: Order) -> Option<Day> {
         match (self, order) {
             (Self::Missing, _) => None,

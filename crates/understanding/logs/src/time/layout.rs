@@ -6,14 +6,15 @@ use memchr::memmem::Finder;
 
 use super::scan::Scanner;
 use super::stamp::{Form, Stamp};
-use crate::words::colour_code_length;
+use crate::level::Level;
+use bounded_input::sequence_length;
 
 /// How far into a line a timestamp without a field name is looked for.
 const REACH: usize = 300;
 
 /// Where on a line a timestamp stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum StampPosition {
     Start(Form),
     /// In a field of JSON or logfmt: `"time":` or `ts=`.
     Field(Vec<u8>),
@@ -22,14 +23,14 @@ pub(super) enum Place {
 }
 
 pub(super) struct Layout {
-    place: Place,
+    place: StampPosition,
     field: Option<Finder<'static>>,
 }
 
 impl Layout {
-    pub fn new(place: Place) -> Self {
+    pub fn new(place: StampPosition) -> Self {
         let field = match &place {
-            Place::Field(name) => Some(Finder::new(name).into_owned()),
+            StampPosition::Field(name) => Some(Finder::new(name).into_owned()),
             _ => None,
         };
         Self { place, field }
@@ -38,28 +39,29 @@ impl Layout {
     /// The line's timestamp, if the line starts an entry.
     #[inline]
     pub fn stamp(&self, line: &[u8]) -> Option<Stamp> {
-        match self.place {
-            Place::Start(form) => Stamp::read_as(form, &line[opening(line)..]),
-            Place::Field(_) => in_field(self.field.as_ref()?, line).or_else(|| stray_entry(line)),
-            Place::Inside(form, words) => inside(form, words, line),
-        }
+        let usual = match self.place {
+            StampPosition::Start(form) => Stamp::read_as(form, &line[opening(line)..]),
+            StampPosition::Field(_) => in_field(self.field.as_ref()?, line),
+            StampPosition::Inside(form, words) => inside(form, words, line),
+        };
+        usual.or_else(|| entry_of_other_format(line))
     }
 }
 
 /// Every place on the line that holds a timestamp, from left to right.
-pub(super) fn places(line: &[u8]) -> impl Iterator<Item = Place> {
+pub(super) fn places(line: &[u8]) -> impl Iterator<Item = StampPosition> {
     let reach = if line.starts_with(b"{") { line.len().min(16 << 10) } else { REACH };
     let mut end = 0;
     word_starts(line, reach).filter_map(move |at| {
         let stamp = (at >= end).then(|| Stamp::read(&line[at..]))??;
         end = at + stamp.length;
         if at == opening(line) {
-            return Some(Place::Start(stamp.form));
+            return Some(StampPosition::Start(stamp.form));
         }
         match field_before(&line[..at]) {
-            Some(name) => Some(Place::Field(name.to_vec())),
+            Some(name) => Some(StampPosition::Field(name.to_vec())),
             None if continues_entry(line) => None,
-            None => Some(Place::Inside(stamp.form, count_words(&line[..at]))),
+            None => Some(StampPosition::Inside(stamp.form, count_words(&line[..at]))),
         }
     })
 }
@@ -98,7 +100,7 @@ fn opening(line: &[u8]) -> usize {
     let mut scanner = Scanner { rest: line };
     while let Some(b'\x1b' | b'[' | b'(' | b'"' | b'<') = scanner.rest.first() {
         if scanner.attempt(syslog_priority).is_none() {
-            scanner.rest = &scanner.rest[colour_code_length(scanner.rest).max(1)..];
+            scanner.rest = &scanner.rest[sequence_length(scanner.rest).max(1)..];
         }
     }
     line.len() - scanner.rest.len()
@@ -124,7 +126,7 @@ fn word_starts(line: &[u8], reach: usize) -> impl Iterator<Item = usize> {
                 at += line[start..].iter().take_while(in_word).count();
                 return Some(start);
             }
-            at += colour_code_length(&line[start..]).max(1);
+            at += sequence_length(&line[start..]).max(1);
         }
         None
     })
@@ -138,7 +140,7 @@ fn field_before(before: &[u8]) -> Option<&[u8]> {
         [name @ .., b'='] => memchr::memrchr(b' ', name).map_or(0, |space| space + 1),
         _ => return None,
     };
-    Some(&field[start..]).filter(|field| field.len() <= 40)
+    (field.len() - start <= 40).then(|| &field[start..])
 }
 
 fn in_field(field: &Finder<'_>, line: &[u8]) -> Option<Stamp> {
@@ -162,16 +164,45 @@ fn in_field(field: &Finder<'_>, line: &[u8]) -> Option<Stamp> {
     nested
 }
 
-/// An entry that another logger wrote into a log of records.
-fn stray_entry(line: &[u8]) -> Option<Stamp> {
-    if !line.starts_with(b"{") {
-        return Stamp::read_as(Form::DateAndTime, &line[opening(line)..]);
+/// The timestamp of an entry that another logger wrote. Any line may hold one, so it must stand where
+/// loggers put it: first, in a field for the time, in brackets, or behind a level or a source.
+#[inline(never)]
+fn entry_of_other_format(line: &[u8]) -> Option<Stamp> {
+    if continues_entry(line) {
+        return None;
     }
-    let mut starts = word_starts(line, REACH);
-    starts.find_map(|at| {
-        let stamp = Stamp::read(&line[at..])?;
-        field_before(&line[..at]).filter(|field| is_time_field(field)).map(|_| stamp)
+    let first = opening(line);
+    word_starts(line, REACH).find_map(|at| {
+        let before = &line[..at];
+        if at == first {
+            let stamp = Stamp::read(&line[at..])?;
+            let ends = matches!(line.get(at + stamp.length), Some(b' ' | b']'));
+            return match stamp.form {
+                Form::DateAndTime => Some(stamp),
+                Form::Time if ends => Some(stamp),
+                Form::Epoch if ends && line[at..][..stamp.length].contains(&b'.') => Some(stamp),
+                _ => None,
+            };
+        }
+        if let Some(field) = field_before(before) {
+            let is_record = line.starts_with(b"{") || !is_prose(before);
+            return (is_record && is_time_field(field)).then(|| Stamp::read(&line[at..]))?;
+        }
+        let stamp = Stamp::read_as(Form::DateAndTime, &line[at..])?;
+        is_header(before).then_some(stamp)
     })
+}
+
+/// Whether `text` is like `10.0.0.1 - - [`, `ERROR [main] `, `web_1 | ` or Redis's `1:M `.
+fn is_header(text: &[u8]) -> bool {
+    let mut words = text.split(|byte| !byte.is_ascii_alphabetic());
+    let has_form = match text.trim_ascii_end() {
+        [.., b'['] | [b'0'..=b'9', .., b':', b'A'..=b'Z'] => true,
+        [source @ .., b' ', b'|'] => count_words(source) == 1,
+        _ => words
+            .any(|word| word.iter().all(u8::is_ascii_uppercase) && Level::named(word).is_some()),
+    };
+    has_form && !is_prose(text) && !text.contains(&b'{')
 }
 
 fn inside(form: Form, usual_words: usize, line: &[u8]) -> Option<Stamp> {

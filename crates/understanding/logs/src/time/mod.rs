@@ -3,12 +3,12 @@
 //! `scan` reads the parts of a time and `stamp` a whole one. `survey` samples a log to learn its
 //! `layout`, which finds the stamp of each entry, and `timeline` supplies what stamps leave out.
 //! `bound` and `window` read what the user typed, `range` fits that to one log, and `selection`
-//! applies it line by line.
+//! applies it line by line. `histogram` counts entries by period.
 
 mod bound;
 mod day;
+mod histogram;
 mod layout;
-mod lookahead;
 mod range;
 mod scan;
 mod selection;
@@ -17,6 +17,7 @@ mod survey;
 mod timeline;
 mod window;
 
+pub use histogram::Histogram;
 pub(crate) use layout::header_stamp;
 pub(crate) use selection::Selection;
 pub use window::Window;

@@ -33,6 +33,8 @@ pub(super) struct Fit {
     pub timeline: Timeline,
     pub range: Range,
     pub detail: Detail,
+    /// As the first entry writes it.
+    pub first_day: Option<Day>,
     /// What had to be assumed, as clauses for a note.
     pub assumed: Vec<String>,
     /// What the dates of the timeline depend on, if the log leaves them open.
@@ -43,14 +45,27 @@ pub(super) struct Fit {
 pub(super) fn fit_whole(survey: &Survey) -> Fit {
     let order = survey.orders[0];
     let day = survey.first.date.day(order);
+    let year = day.map_or(0, |day| day.year.unwrap_or(stand_in_year(day)));
     let doubt = (survey.orders.len() > 1).then(|| format!("if its dates are {}", order.word()));
     Fit {
-        timeline: Timeline::new(order, day.map_or(0, stand_in_year), 0),
+        timeline: Timeline::new(
+            order,
+            year,
+            day.and_then(|day| day.number(year)).unwrap_or(0),
+            detail(day),
+        ),
+        first_day: day,
         range: Range::default(),
         detail: detail(day),
         assumed: Vec::new(),
         doubt,
     }
+}
+
+/// Refuses a log whose day and month could be either way round.
+pub(super) fn only_order(survey: &Survey) -> Result<(), String> {
+    choose_order(&Window { since: None, until: None, order: None }, survey, &mut Vec::new())
+        .map(drop)
 }
 
 /// An error is one line with the cause and the fix.
@@ -107,8 +122,14 @@ pub(super) fn fit(window: &Window, survey: &Survey) -> Result<Fit, String> {
     }
     assumed.extend(date_assumption(window, detail).map(str::to_owned));
     assumed.extend(zone_assumption(window, &survey.first).map(str::to_owned));
+    let known = if window.bounds().any(|bound| bound.year().is_some()) {
+        Detail::Full
+    } else {
+        self::detail(written.or(dated_bound))
+    };
     Ok(Fit {
-        timeline: Timeline::new(order, year, day_number),
+        timeline: Timeline::new(order, year, day_number, known),
+        first_day: written,
         range,
         detail,
         assumed,
@@ -176,8 +197,9 @@ fn choose_order(
         readings.map(|(order, day)| format!("{} for {}", order.word(), spell_day(day))).collect();
     Err(format!(
         "the log's day and month are ambiguous on line {line}; end a bound with the word {}, as in \
-         --since '9:00 {}'",
+         --since '{} {}'",
         choices.join(" or "),
+        if window.bounds().count() > 0 { "9:00" } else { "1970-01-01" },
         survey.orders[0].word()
     ))
 }

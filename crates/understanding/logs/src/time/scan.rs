@@ -30,9 +30,28 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     pub fn one_of(&mut self, bytes: &[u8]) -> Option<u8> {
         let (first, rest) = self.rest.split_first()?;
-        bytes.iter().find(|&byte| byte == first)?;
-        self.rest = rest;
-        Some(*first)
+        if bytes.iter().any(|byte| byte == first) {
+            self.rest = rest;
+            return Some(*first);
+        }
+        if first.is_ascii() || !bytes.contains(&b' ') {
+            return None;
+        }
+        self.rest = after_wide_space(self.rest)?;
+        Some(b' ')
+    }
+
+    /// Whether a word ends here, and is not the start of a name such as `pm01` or `EST-WEB1`.
+    pub fn at_end_of_word(&self) -> bool {
+        match self.rest {
+            [b'-' | b'.' | b'/' | b'@', next, ..] => !next.is_ascii_alphanumeric(),
+            [b'[' | b':', next, ..] => !next.is_ascii_digit(),
+            // The letters of Latin, Greek and Cyrillic take two bytes, and start with one of these.
+            [next, ..] => {
+                !next.is_ascii_alphanumeric() && !matches!(next, b'_' | b'=' | 0xc3..=0xdf)
+            }
+            [] => true,
+        }
     }
 
     /// Passes over any number of these bytes, and tells whether there was one.
@@ -152,7 +171,8 @@ impl<'a> Scanner<'a> {
             None => None,
         };
         // `07-29` is an ISO date without its year, as Android writes it.
-        let iso = Day::new(None, first, second).filter(|_| separator == b'-' && third.is_none());
+        let iso =
+            if separator == b'-' && third.is_none() { Day::new(None, first, second) } else { None };
         let possible = first > 0 && second > 0 && first.min(second) <= 12;
         iso.map(Written::Plain).or(possible.then_some(Written::Numbers(first, second, third)))
     }
@@ -176,8 +196,13 @@ impl<'a> Scanner<'a> {
         match self.one_of(b".,:")? {
             // After a colon come milliseconds, which need not be padded.
             b':' => Some(self.number(1..=3)? * 1_000_000),
-            // A comma may also end a field of a table, so it takes the usual three digits or more.
-            b',' if !self.rest.get(..3)?.iter().all(u8::is_ascii_digit) => None,
+            // A comma may also end a field of a table. With under three digits, what follows tells.
+            b',' => {
+                let before = self.rest.len();
+                let nanos = self.fraction()?;
+                let goes_on = { *self }.one_of(b"Z+- ]\"").is_some();
+                (before - self.rest.len() >= 3 || goes_on).then_some(nanos)
+            }
             _ => self.fraction(),
         }
     }
@@ -185,7 +210,7 @@ impl<'a> Scanner<'a> {
     /// `190005` or `190005.12`.
     pub fn compact_clock(&mut self) -> Option<i128> {
         let digits = self.number(6..=6)?;
-        let nanos = self.attempt(|ahead| ahead.one_of(b".").and_then(|_| ahead.fraction()));
+        let nanos = self.attempt(|ahead| ahead.subseconds());
         let time = time_of_day(digits / 10_000, digits / 100 % 100, digits % 100)?;
         Some(time + i128::from(nanos.unwrap_or(0)))
     }
@@ -196,17 +221,28 @@ impl<'a> Scanner<'a> {
         self.one_of(b" ");
         let afternoon = self.one_of(b"aApP")? | 0x20 == b'p';
         let dotted = self.one_of(b".").is_some();
+        // Spanish has `p. m.`
+        if dotted {
+            self.one_of(b" ");
+        }
         self.letters().eq_ignore_ascii_case(b"m").then_some(())?;
         if dotted {
             self.one_of(b".");
         }
-        (1..=12).contains(&hour).then_some(hour % 12 + if afternoon { 12 } else { 0 })
+        let is_word = self.at_end_of_word() || { *self }.offset(false).is_some();
+        (is_word && (1..=12).contains(&hour)).then_some(hour % 12 + if afternoon { 12 } else { 0 })
     }
 
     /// `Z`, `+02:00`, `-0700`, `UTC`, `GMT+2` or `CEST`, as seconds east of Greenwich.
     #[inline]
     pub fn zone(&mut self) -> Option<i32> {
         let apart = self.one_of(b" ").is_some();
+        let zone = self.zone_itself(apart)?;
+        (!apart || self.at_end_of_word()).then_some(zone)
+    }
+
+    #[inline]
+    fn zone_itself(&mut self, apart: bool) -> Option<i32> {
         if let Some(b'+' | b'-') = self.rest.first() {
             return self.offset(!apart);
         }
@@ -261,6 +297,17 @@ impl<'a> Scanner<'a> {
         let part = u64::from(fraction.unwrap_or(0)) * u64::from(unit) / 1_000_000_000;
         let nanos = i128::from(count) * i128::from(unit) + i128::from(part);
         (1_000_000_000 * SECOND..2_200_000_000 * SECOND).contains(&nanos).then_some(nanos)
+    }
+}
+
+/// What follows a no-break or a thin space, which locales put inside times. The last is Latin-1's.
+#[cold]
+fn after_wide_space(text: &[u8]) -> Option<&[u8]> {
+    match text {
+        [0xc2, 0xa0, rest @ ..]
+        | [0xe2, 0x80, 0xaf | 0x87 | 0x89, rest @ ..]
+        | [0xa0, rest @ ..] => Some(rest),
+        _ => None,
     }
 }
 

@@ -3,13 +3,14 @@
 use std::io::Read;
 
 use bounded_base::view::{Error, Result, Sink};
-use bounded_input::Lines;
+use bounded_input::{Lines, Peek};
 
+use super::day::{Day, Written};
 use super::layout::Layout;
-use super::lookahead::Lookahead;
-use super::range::{Fit, fit, fit_whole};
-use super::survey::survey;
-use super::timeline::Moment;
+use super::range::{Fit, fit, fit_whole, only_order};
+use super::stamp::Stamp;
+use super::survey::{Survey, survey};
+use super::timeline::{Detail, Moment, Timeline};
 use super::window::Window;
 
 /// How much is read to find timestamps, or a date that tells day from month.
@@ -17,7 +18,7 @@ const WINDOW_SAMPLE: usize = 8 << 20;
 /// A summary can do without times, so it looks less far.
 const SUMMARY_SAMPLE: usize = 512 << 10;
 
-type LogLines<'a> = Lines<Lookahead<'a>>;
+type LogLines<'a> = Lines<Peek<&'a mut dyn Read>>;
 
 /// The earliest and the latest of some moments.
 #[derive(Clone, Copy, Default)]
@@ -43,6 +44,7 @@ pub(crate) struct Selection {
     all: Extent,
     selected: Extent,
     lines_before_first: u64,
+    has_text_before_first: bool,
 }
 
 impl Selection {
@@ -52,15 +54,8 @@ impl Selection {
         window: &Window,
         sink: &mut dyn Sink,
     ) -> Result<(Self, LogLines<'a>)> {
-        let mut input = Lookahead::new(input);
-        let Some(survey) = survey(&mut input, WINDOW_SAMPLE) else {
-            let place =
-                if input.into_peeked()? < WINDOW_SAMPLE { "the input" } else { "the first 8 MiB" };
-            return Err(Error::Invalid(format!(
-                "no timestamps in {place} (looked for ISO 8601, syslog, Apache, epoch and JSON \
-                 fields); leave out --since and --until, and choose lines with --match or --tail"
-            )));
-        };
+        let fix = "leave out --since and --until, and choose lines with --match or --tail";
+        let (survey, input) = with_timestamps(input, fix)?;
         let fit = fit(window, &survey).map_err(Error::Invalid)?;
         if !fit.assumed.is_empty() {
             sink.note(format!("{}: {}", fit.range.spell(fit.detail), fit.assumed.join("; ")));
@@ -68,9 +63,17 @@ impl Selection {
         Ok((Self::new(survey.layout, fit, false), Lines::new(input)))
     }
 
+    /// Selects every line of a log whose times must be certain.
+    pub fn of_all_times(input: &mut dyn Read) -> Result<(Self, LogLines<'_>)> {
+        let (survey, input) = with_timestamps(input, "count by a field, line or match")?;
+        only_order(&survey).map_err(Error::Invalid)?;
+        let fit = fit_whole(&survey);
+        Ok((Self::new(survey.layout, fit, true), Lines::new(input)))
+    }
+
     /// Selects every line, to learn the time span. There is none if the log has no timestamps.
     pub fn of_all(input: &mut dyn Read) -> (Option<Self>, LogLines<'_>) {
-        let mut input = Lookahead::new(input);
+        let mut input = Peek::new(input);
         let selection = survey(&mut input, SUMMARY_SAMPLE).map(|survey| {
             let fit = fit_whole(&survey);
             Self::new(survey.layout, fit, true)
@@ -80,13 +83,30 @@ impl Selection {
 
     fn new(layout: Layout, fit: Fit, inside: bool) -> Self {
         let (all, selected) = Default::default();
-        Self { layout, fit, inside, all, selected, lines_before_first: 0 }
+        Self {
+            layout,
+            fit,
+            inside,
+            all,
+            selected,
+            lines_before_first: 0,
+            has_text_before_first: false,
+        }
     }
 
     /// Takes the next line of the log.
     #[inline]
     pub fn admits(&mut self, line: &[u8]) -> bool {
-        match self.layout.stamp(line).and_then(|stamp| self.fit.timeline.place(&stamp)) {
+        self.read(line);
+        self.inside
+    }
+
+    /// The same, and gives the line's timestamp if it starts an entry.
+    #[inline]
+    pub fn read(&mut self, line: &[u8]) -> Option<Stamp> {
+        let stamp = self.layout.stamp(line);
+        let moment = stamp.as_ref().and_then(|stamp| self.fit.timeline.place(stamp));
+        match moment {
             Some(moment) => {
                 self.all.include(moment);
                 self.inside = self.fit.range.holds(moment);
@@ -94,10 +114,37 @@ impl Selection {
                     self.selected.include(moment);
                 }
             }
-            None if self.all.0.is_none() && !self.inside => self.lines_before_first += 1,
+            None if self.all.0.is_none() && !self.inside => {
+                self.lines_before_first += 1;
+                self.has_text_before_first |= !line.trim_ascii().is_empty();
+            }
             None => {}
         }
+        moment.and(stamp)
+    }
+
+    pub fn is_inside(&self) -> bool {
         self.inside
+    }
+
+    /// Whether a timestamp means the same whatever came before it.
+    pub fn is_absolute(&self, stamp: &Stamp) -> bool {
+        let has_year =
+            matches!(stamp.date, Written::Epoch(_) | Written::Plain(Day { year: Some(_), .. }));
+        has_year && self.fit.detail == Detail::Full
+    }
+
+    pub(super) fn detail(&self) -> Detail {
+        self.fit.detail
+    }
+
+    /// The day of the first entry, as it is written.
+    pub(super) fn first_day(&self) -> Option<Day> {
+        self.fit.first_day
+    }
+
+    pub(super) fn timeline(&self) -> Timeline {
+        self.fit.timeline.clone()
     }
 
     /// The earliest and latest times selected.
@@ -121,11 +168,26 @@ impl Selection {
             sink.note(format!("no entries {window}; the log runs from {span}"));
         }
         match self.lines_before_first {
-            0 => {}
+            _ if !self.has_text_before_first => {}
             1 => sink.note("line 1 is before the first timestamp, so in no window".to_owned()),
             last => {
                 sink.note(format!("lines 1-{last} are before the first timestamp, so in no window"))
             }
         }
     }
+}
+
+/// Surveys a log that must have timestamps. `fix` says what to do if it has none.
+fn with_timestamps<'a>(
+    input: &'a mut dyn Read,
+    fix: &str,
+) -> Result<(Survey, Peek<&'a mut dyn Read>)> {
+    let mut input = Peek::new(input);
+    if let Some(survey) = survey(&mut input, WINDOW_SAMPLE) {
+        return Ok((survey, input));
+    }
+    let place = if input.into_peeked()? < WINDOW_SAMPLE { "the input" } else { "the first 8 MiB" };
+    Err(Error::Invalid(format!(
+        "no timestamps in {place} (looked for ISO 8601, syslog, Apache, epoch and JSON fields); {fix}"
+    )))
 }

@@ -14,9 +14,9 @@ pub(super) enum Form {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Stamp {
-    pub form: Form,
-    pub date: Written,
+pub(crate) struct Stamp {
+    pub(super) form: Form,
+    pub(super) date: Written,
     /// Nanoseconds since midnight.
     pub time: i128,
     /// Seconds east of Greenwich.
@@ -33,7 +33,7 @@ impl Stamp {
     }
 
     #[inline]
-    pub fn read_as(form: Form, text: &[u8]) -> Option<Self> {
+    pub(super) fn read_as(form: Form, text: &[u8]) -> Option<Self> {
         let mut scanner = Scanner { rest: text };
         let (date, time, offset) = match form {
             Form::DateAndTime => date_and_time(&mut scanner)?,
@@ -102,7 +102,8 @@ fn year_after_time(scanner: &mut Scanner<'_>) -> Option<u32> {
         let zone = ahead.letters();
         (zone.ends_with(b"T") && zone.len() <= 4).then(|| ahead.one_of(b" "))?
     });
-    scanner.year()
+    let year = scanner.year()?;
+    scanner.at_end_of_word().then_some(year)
 }
 
 /// `I0729 19:00:05.120`, where the letter is the level.

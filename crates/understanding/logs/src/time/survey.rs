@@ -1,8 +1,11 @@
 //! Learns how a log writes its times, from a sample of its start.
 
-use super::day::{Order, Written};
-use super::layout::{Layout, Place, is_time_field, places};
-use super::lookahead::Lookahead;
+use std::io::Read;
+
+use bounded_input::Peek;
+
+use super::day::{Day, Order, Written};
+use super::layout::{Layout, StampPosition, is_time_field, places};
 use super::stamp::{Form, Stamp};
 
 const FIRST_SAMPLE: usize = 32 << 10;
@@ -18,13 +21,13 @@ pub(super) struct Survey {
 }
 
 /// Reads ahead until the sample shows how times are written, or holds `limit` bytes.
-pub(super) fn survey(input: &mut Lookahead<'_>, limit: usize) -> Option<Survey> {
+pub(super) fn survey(input: &mut Peek<&mut dyn Read>, limit: usize) -> Option<Survey> {
     let mut size = FIRST_SAMPLE;
     let mut place = None;
     loop {
         let sample = input.peek(size);
         // The end of the sample may cut a timestamp in two.
-        let whole_lines = memchr::memrchr(b'\n', sample).filter(|_| sample.len() == size);
+        let whole_lines = if sample.len() == size { memchr::memrchr(b'\n', sample) } else { None };
         let text = &sample[..whole_lines.unwrap_or(sample.len())];
         place = place.or_else(|| elect(text));
         let found = place.clone().and_then(|place| examine(Layout::new(place), text));
@@ -41,16 +44,18 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The place that most likely holds the times of entries. Each line votes for all of its own.
-fn elect(text: &[u8]) -> Option<Place> {
+fn elect(text: &[u8]) -> Option<StampPosition> {
     const MOST_CANDIDATES: usize = 64;
-    let mut votes: Vec<(Place, usize)> = Vec::new();
+    let mut votes: Vec<(StampPosition, usize)> = Vec::new();
     let mut unindented = 0;
     for line in lines(text) {
         unindented += usize::from(line.first().is_some_and(|&byte| byte > b' '));
         for place in places(line).take(MOST_CANDIDATES / 2) {
             match votes.iter().position(|(known, _)| *known == place) {
                 Some(index) => votes[index].1 += 1,
-                None if votes.len() < MOST_CANDIDATES || matches!(place, Place::Start(_)) => {
+                None if votes.len() < MOST_CANDIDATES
+                    || matches!(place, StampPosition::Start(_)) =>
+                {
                     votes.push((place, 1));
                 }
                 None => {}
@@ -66,20 +71,20 @@ fn elect(text: &[u8]) -> Option<Place> {
 }
 
 /// What a vote for the place weighs, and what share of the lines must agree to rule out chance.
-fn credit(place: &Place) -> (usize, usize) {
+fn credit(place: &StampPosition) -> (usize, usize) {
     match place {
-        Place::Start(Form::DateAndTime) => (20, 0),
-        Place::Field(name) if is_time_field(name) => (6, 2),
-        Place::Start(Form::Epoch | Form::Time) => (4, 2),
-        Place::Inside(Form::DateAndTime, _) => (3, 2),
-        Place::Start(Form::Date) => (2, 10),
-        Place::Field(_) => (2, 50),
-        Place::Inside(..) => (1, 50),
+        StampPosition::Start(Form::DateAndTime) => (20, 0),
+        StampPosition::Field(name) if is_time_field(name) => (6, 2),
+        StampPosition::Start(Form::Epoch | Form::Time) => (4, 2),
+        StampPosition::Inside(Form::DateAndTime, _) => (3, 2),
+        StampPosition::Start(Form::Date) => (2, 10),
+        StampPosition::Field(_) => (2, 50),
+        StampPosition::Inside(..) => (1, 50),
     }
 }
 
 fn examine(layout: Layout, text: &[u8]) -> Option<Survey> {
-    let mut first = None;
+    let (mut first, mut dated) = (None, None);
     let mut open_date = None;
     let mut open_dates = Vec::new();
     for (index, line) in lines(text).enumerate() {
@@ -94,6 +99,22 @@ fn examine(layout: Layout, text: &[u8]) -> Option<Survey> {
             }
         }
         first.get_or_insert(stamp);
+        if dated.is_none() && !matches!(stamp.date, Written::Numbers(..)) {
+            dated = stamp.date.day(Order::Ymd).filter(|day| day.year.is_some());
+        }
+    }
+    // In a log of two formats, one may write the year or the date that the other leaves out.
+    if let (Some(Stamp { date, .. }), Some(other)) = (&mut first, dated) {
+        match date {
+            Written::Missing => *date = Written::Plain(other),
+            Written::Plain(day @ Day { year: None, .. }) => {
+                let months_later = day.month - other.month;
+                day.year = other
+                    .year
+                    .map(|year| year - i16::from(months_later > 6) + i16::from(months_later < -6));
+            }
+            _ => {}
+        }
     }
     Some(Survey { layout, first: first?, orders: fitting_orders(&open_dates), open_date })
 }

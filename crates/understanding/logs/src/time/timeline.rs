@@ -39,17 +39,21 @@ impl Moment {
         self.on_clock_of(other) < other.wall
     }
 
+    /// The reading of the clock, in a format of `strftime`.
+    pub fn format(self, format: &str) -> String {
+        let time = Timestamp::from_nanosecond(self.wall).unwrap_or(Timestamp::MAX);
+        Offset::UTC.to_datetime(time).strftime(format).to_string()
+    }
+
     /// A spelling that reads back as a bound.
     pub fn spell(self, detail: Detail) -> String {
-        let time = Timestamp::from_nanosecond(self.wall).unwrap_or(Timestamp::MAX);
-        let format = match detail {
+        let time = self.format(match detail {
             Detail::Full => "%Y-%m-%d %H:%M:%S%.f",
             Detail::NoYear => "%b %-d %H:%M:%S%.f",
             Detail::NoDate => "%H:%M:%S%.f",
-        };
-        let time = Offset::UTC.to_datetime(time).strftime(format);
+        });
         match self.offset {
-            None => time.to_string(),
+            None => time,
             Some(0) => format!("{time}Z"),
             Some(seconds) => {
                 let (sign, minutes) = (if seconds < 0 { '-' } else { '+' }, seconds.abs() / 60);
@@ -59,7 +63,10 @@ impl Moment {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Timeline {
+    /// How much of its dates is real. Where an entry of another format writes more, that is ignored.
+    known: Detail,
     order: Order,
     year: i16,
     /// The month of the latest entry.
@@ -73,15 +80,21 @@ pub(super) struct Timeline {
 
 impl Timeline {
     /// `year` and `day` (since 1970) are those of the first entry, should it not tell.
-    pub fn new(order: Order, year: i16, day: i64) -> Self {
+    pub fn new(order: Order, year: i16, day: i64, known: Detail) -> Self {
         let midnight = i128::from(day) * DAY;
-        Self { order, year, month: None, date: Written::Missing, midnight, time: 0 }
+        Self { known, order, year, month: None, date: Written::Missing, midnight, time: 0 }
+    }
+
+    /// The same timeline, starting in a year that stands in for the real one.
+    pub fn in_unknown_year(self, year: i16) -> Self {
+        Self { year, known: Detail::NoYear, ..self }
     }
 
     /// When the next entry was written, or `None` if its date does not exist.
     #[inline]
     pub fn place(&mut self, stamp: &Stamp) -> Option<Moment> {
-        if stamp.date == Written::Missing {
+        if stamp.date == Written::Missing || self.known == Detail::NoDate {
+            self.date = Written::Missing;
             if self.time - stamp.time > DAY / 2 {
                 self.midnight += DAY;
             } else if self.time > 0 && stamp.time - self.time > DAY - DAY / 24 {
@@ -96,7 +109,10 @@ impl Timeline {
     }
 
     fn change_date(&mut self, date: Written) -> Option<()> {
-        let day = date.day(self.order)?;
+        let mut day = date.day(self.order).or_else(|| date.only_day())?;
+        if self.known != Detail::Full {
+            day.year = None;
+        }
         let year = day.year.unwrap_or(match self.month.map(|month| day.month - month) {
             Some(..=-6) => self.year.saturating_add(1),
             // A straggler from just before New Year.

@@ -20,7 +20,7 @@ fn facts_come_first_and_then_a_row_for_each_pattern() {
     assert_eq!(
         found.summary,
         [
-            "4 lines in 3 patterns; each row is COUNTx FIRST-LINE:example",
+            "4 lines in 3 patterns; each row is COUNTx FIRST-LINE:example, and «this» varies",
             "time: 2015-07-29 19:00:01 to 2015-07-29 19:00:03",
             "levels: 1 error, 2 info, 1 with none",
             "first: 1:2015-07-29 19:00:02 INFO [main] app.Store: saved 12 rows to /data/a",
@@ -31,7 +31,7 @@ fn facts_come_first_and_then_a_row_for_each_pattern() {
         found.rows,
         [
             "1x 2:ERROR app.Store: disk is full",
-            "2x 1:INFO app.Store: saved 12 rows to /data/a",
+            "2x 1:INFO app.Store: saved «12» rows to «/data/a»",
             "1x 4:(blank)"
         ]
     );
@@ -84,7 +84,7 @@ fn a_word_with_many_values_becomes_a_slot_but_a_failure_is_not_one_of_them() {
     log += "the nightly backup failed\n";
     assert_eq!(
         digest(log).rows,
-        ["1x 6:the nightly backup failed", "5x 1:the nightly backup kkkkk"]
+        ["1x 6:the nightly backup failed", "5x 1:the nightly backup «kkkkk»"]
     );
 }
 
@@ -106,7 +106,7 @@ fn trouble_leads_and_neither_the_rare_nor_the_frequent_is_drowned() {
 #[test]
 fn more_values_than_the_table_holds_still_count_exactly() {
     let log: String = (0..20_000).map(|at| format!("login by {} ok\n", word(at))).collect();
-    assert_eq!(digest(log).rows, ["20000x 1:login by kkkkk ok"]);
+    assert_eq!(digest(log).rows, ["20000x 1:login by «kkkkk» ok"]);
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn a_window_keeps_real_line_numbers() {
     let log = "10:00:00 tick 1\n11:00:00 tick 2\n11:30:00 tick 3\n12:00:00 tick 4\n";
     let mut sink = Collected::default();
     summarize(&mut log.as_bytes(), Some(&window("11:00", "12:00")), &mut sink).unwrap();
-    assert_eq!(sink.rows, ["2x 2:tick 2"]);
+    assert_eq!(sink.rows, ["2x 2:tick «2»"]);
     assert_eq!(sink.summary[1], "time: 11:00:00 to 11:30:00");
 }
 
@@ -141,5 +141,46 @@ fn what_was_read_before_a_failure_is_still_described() {
     let ending = summarize(&mut b"tick 1\ntick 2\n".chain(Damaged), None, &mut sink);
     assert!(matches!(ending, Err(Error::Io(_))));
     assert!(sink.summary[0].starts_with("at least 2 lines"));
-    assert_eq!(sink.rows, ["2x 1:tick 1"]);
+    assert_eq!(sink.rows, ["2x 1:tick «1»"]);
+}
+
+#[test]
+fn statuses_have_rows_of_their_own() {
+    for form in [
+        "10.0.0.1 - - [29/Jul/2015:19:00:05 +0000] \"GET /a HTTP/1.1\" {} 5",
+        "\"GET /a HTTP/2\" {} 5",
+        "{\"path\":\"/a\",\"statusCode\":{}}",
+        "at=info status={} bytes=5",
+        "GET /a {} 12 ms",
+        "upstream said HTTP {}",
+    ] {
+        let line = |status| form.replace("{}", status) + "\n";
+        assert_eq!(counts(&digest(line("500") + &line("504").repeat(299))), [299, 1], "{form}");
+    }
+}
+
+#[test]
+fn only_what_varies_is_marked_however_late_it_does() {
+    let log = "job 7 took 30 ms on disk 2\n".repeat(500) + "job 7 took 31 ms on disk 2\n";
+    assert_eq!(digest(&log).rows, ["501x 1:job 7 took «30» ms on disk 2"]);
+    let log = log + "job 7 took 30 ms on disk 3\njob 7 took 2 s on disk 2\n";
+    assert_eq!(digest(log).rows, ["503x 1:job 7 took «30 ms» on disk «2»"]);
+}
+
+#[test]
+fn counts_stay_and_a_count_of_zero_is_no_trouble() {
+    let rows = digest("start\n0 errors found\n5 failed, 2 passed\n").rows;
+    assert_eq!(rows, ["1x 3:5 failed, 2 passed", "1x 1:start", "1x 2:0 errors found"]);
+    let log =
+        "2015-07-29 19:00:00 0 errors found\n".repeat(9) + "2015-07-29 19:00:00 3 errors found\n";
+    assert_eq!(digest(log).rows, ["1x 10:3 errors found", "9x 1:0 errors found"]);
+}
+
+#[test]
+fn a_new_word_in_each_line_hides_neither_trouble_nor_a_changed_number() {
+    let line = |user: &str, port| format!("the login of {user} on port {port} is ok\n");
+    let log: String = (0..5000).map(|at| line(&word(at), 22)).collect();
+    let rows = digest(log + &line("failed", 22) + &line("someone", 80)).rows;
+    let marked = "5001x 1:the login of «kkkkk» on port «22» is ok";
+    assert_eq!(rows, ["1x 5001:the login of failed on port 22 is ok", marked]);
 }

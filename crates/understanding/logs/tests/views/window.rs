@@ -19,6 +19,10 @@ fn every_spelling_gives_the_same_entries() {
         "2015-07-29T21:{}:00.000000000+02:00 x",
         "2015-07-29 12:{}:00 -0700 x",
         "2015-07-29 19:{} x",
+        "2015-07-29 21:{}:00,5+02:00 x",
+        "2015-07-29\u{a0}21:{}:00\u{a0}+02:00 x",
+        "Jul\u{a0}29, 2015, 7:{}:00\u{202f}PM x",
+        "29/07/2015 7:{}:00 p.\u{a0}m. x",
         "2015/07/29 19:{}:00 [error] x",
         "2015-07-29-19.{}.00.000123 x",
         "29/07/2015 19:{}:00 x",
@@ -68,12 +72,13 @@ fn a_stack_trace_stays_with_its_entry_whatever_dates_it_mentions() {
              java.lang.IllegalStateException: 2001-01-01 10:00:00 is past\n\
              \tat 2001-01-01 10:00:00\n\
              Caused by: 2001-01-01 10:00:00\n\
+             Expires: Mon, 01 Jan 2001 10:00:00 GMT\n\
              the lease ran out on 2001-01-01 10:00:00\n\
-             {{\"time\":\"2001-01-01T10:00:00Z\"}}\n\
+             {{\"born\":\"2001-01-01T10:00:00Z\"}}\n\
              {lead}2015-07-29 20:00:00 failed\n\
              retry is due at 2015-07-29 19:10:00\n"
         );
-        assert_eq!(lines(&log, "2015-07-29 19:00", "19:30"), [1, 2, 3, 4, 5, 6], "{lead}");
+        assert_eq!(lines(&log, "2015-07-29 19:00", "19:30"), [1, 2, 3, 4, 5, 6, 7], "{lead}");
     }
 }
 
@@ -156,4 +161,40 @@ fn a_log_with_no_year_does_not_start_in_the_future() {
 fn bounds_the_wrong_way_round_are_refused() {
     let refusal = select("2024-03-04 18:07:00 up\n", "18:10", "18:05").unwrap_err();
     assert!(refusal.contains("swap"), "{refusal}");
+}
+
+#[test]
+fn a_name_after_the_time_is_no_part_of_it() {
+    for host in
+        ["pm01", "am-db", "pm.example.org", "pm_2", "pm[7]:", "EST-WEB1", "CET2", "UTC-a", "2001-a"]
+    {
+        let log = format!("Jan  5 09:00:01 {host} cron: a\nJan  5 12:00:01 {host} cron: b\n");
+        assert_eq!(lines(&log, "2024-01-05 08:00Z", "2024-01-05 09:30Z"), [1], "{host}");
+        assert_eq!(lines(&log, "2024-01-05 11:59Z", "2024-01-05 12:01Z"), [2], "{host}");
+    }
+}
+
+#[test]
+fn in_a_log_of_two_formats_each_entry_has_its_own_time() {
+    let formats = [
+        "2015-07-29T19:{}:00Z x",
+        "10.0.0.1 - - [29/Jul/2015:19:{}:00 +0000] \"GET / HTTP/1.1\" 200 5",
+        "Jul 29 19:{}:00 host x: y",
+        "{\"time\":\"2015-07-29T19:{}:00Z\"}",
+        "level=info ts=2015-07-29T19:{}:00Z",
+        "WARN [main] 2015-07-29 19:{}:00 x",
+        "web_1  | 2015-07-29 19:{}:00 x",
+        "19:{}:00.000 [main] x",
+    ];
+    for (first, second) in formats.iter().flat_map(|first| formats.map(|second| (first, second))) {
+        let line = |at: usize| [first, second][at % 2].replace("{}", &at.to_string()) + "\n";
+        let log: String = (10..14).map(line).collect();
+        for (since, until) in [
+            ("19:11", "19:13"),
+            ("2015-07-29 19:11", "2015-07-29 19:13"),
+            ("Jul 29 19:11", "19:13"),
+        ] {
+            assert_eq!(lines(&log, since, until), [2, 3], "{since}\n{log}");
+        }
+    }
 }

@@ -16,9 +16,9 @@ use crate::location::Location;
 use crate::sources::Sources;
 use crate::target::{Span, Target};
 use crate::views::input::Input;
-use crate::views::paging;
 use crate::views::request::Request;
 use crate::views::rows::{Overview, Rows};
+use crate::views::{paging, table};
 
 /// How many lines on each side of the one in question show where its definition does not fit.
 const CONTEXT: u64 = 20;
@@ -54,6 +54,7 @@ pub(in crate::views) fn show(
             paging::read(request, sources, index, rows, |input, rows| match &target.location {
                 Some(Location::Symbol(name)) => show_named(request, name, input, rows),
                 _ if !view.whole => show_ranges(request, input, rows),
+                _ if input.kind == InputKind::Diff => table::run(request, input, rows),
                 _ => show_holders(request, input, targets.len() == 1, rows),
             })?;
             if rows.end().is_break() {

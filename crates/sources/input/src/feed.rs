@@ -1,0 +1,83 @@
+//! Joins code that writes bytes to code that wants to read them.
+
+use std::io::{self, Cursor, Read};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread::{self, JoinHandle};
+
+use crate::region::CHUNK;
+
+const BLOCKS_IN_FLIGHT: usize = 4;
+
+type Consumer<T> = Box<dyn FnOnce(&mut dyn Read) -> T + Send>;
+
+/// Runs a function on all the bytes that are pushed. Only long input costs a thread.
+pub struct Feed<T> {
+    block: Vec<u8>,
+    state: State<T>,
+}
+
+enum State<T> {
+    Waiting(Consumer<T>),
+    Running(SyncSender<Vec<u8>>, JoinHandle<T>),
+    /// The system gave no thread.
+    Failed,
+}
+
+impl<T: Send + 'static> Feed<T> {
+    pub fn new(consume: impl FnOnce(&mut dyn Read) -> T + Send + 'static) -> Self {
+        Self { block: Vec::new(), state: State::Waiting(Box::new(consume)) }
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.block.extend_from_slice(bytes);
+        if self.block.len() < CHUNK {
+            return;
+        }
+        self.state = match std::mem::replace(&mut self.state, State::Failed) {
+            State::Waiting(consume) => {
+                let (sender, blocks) = sync_channel(BLOCKS_IN_FLIGHT);
+                let work = move || consume(&mut Blocks { blocks, block: Cursor::default() });
+                let thread = thread::Builder::new().spawn(work);
+                thread.map_or(State::Failed, |thread| State::Running(sender, thread))
+            }
+            state => state,
+        };
+        self.send();
+    }
+
+    fn send(&mut self) {
+        let block = std::mem::take(&mut self.block);
+        if let State::Running(sender, _) = &self.state {
+            // A function that has returned wants no more.
+            let _ = sender.send(block);
+        }
+    }
+
+    /// What the function returns, now that its input ends.
+    pub fn finish(mut self) -> io::Result<T> {
+        if let State::Waiting(consume) = self.state {
+            return Ok(consume(&mut &self.block[..]));
+        }
+        self.send();
+        let State::Running(sender, thread) = self.state else {
+            return Err(io::Error::other("cannot start a thread"));
+        };
+        drop(sender);
+        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+}
+
+struct Blocks {
+    blocks: Receiver<Vec<u8>>,
+    block: Cursor<Vec<u8>>,
+}
+
+impl Read for Blocks {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.block.position() == self.block.get_ref().len() as u64 {
+            let Ok(block) = self.blocks.recv() else { return Ok(0) };
+            self.block = Cursor::new(block);
+        }
+        self.block.read(buffer)
+    }
+}

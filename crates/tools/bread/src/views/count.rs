@@ -1,0 +1,292 @@
+//! `--count-by`: one count over all the inputs, of whatever the other flags select.
+
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::time::Duration;
+
+use bounded_base::view::{self, Row, Sink};
+use bounded_base::{Deadline, Error, Exit, Result, escape};
+use bounded_counting::{Batch, Counter};
+use bounded_input::{Feed, Lines};
+use bounded_logs::Histogram;
+use bounded_page::Page;
+use bounded_pattern::Pattern;
+
+use super::input::Input;
+use super::request::Request;
+use super::rows::Rows;
+use super::{paging, records, table};
+use crate::sources::Sources;
+use crate::target::Span;
+
+pub(super) fn applies(request: &Request<'_>, _: &Sources<'_>, _: &Page) -> bool {
+    request.view.count_by.is_some()
+}
+
+pub(super) fn show(request: &Request<'_>, sources: Sources<'_>, page: &mut Page) -> Result<Exit> {
+    request.refuse_ranges(sources.targets)?;
+    if let Some(target) = sources.targets.iter().find(|target| target.location.is_some()) {
+        return Err(Error::about(
+            target.name(),
+            "--count-by takes one range at most; pipe the rest in",
+        ));
+    }
+    let name = request.view.count_by.as_deref().unwrap_or_default();
+    paging::show(request, sources, page, |sources, rows| {
+        let mut count = None;
+        for index in 0..sources.targets.len() {
+            paging::read(request, sources, index, rows, |input, rows| {
+                // The first input settles what the key means, so that all are counted alike.
+                let count = match &mut count {
+                    Some(count) => count,
+                    None => count.insert(Count::new(name, request, input)?),
+                };
+                count.add(request, input, rows)
+            })?;
+        }
+        if let Some(count) = count {
+            count.show(rows);
+        }
+        Ok(())
+    })
+}
+
+enum Count<'a> {
+    Values(Key<'a>, Counter),
+    Times(Histogram),
+}
+
+enum Key<'a> {
+    Field(&'a str),
+    Line,
+    /// Each `--match`, compiled to tell its first group.
+    Match(Vec<Pattern>),
+}
+
+impl<'a> Count<'a> {
+    fn new(name: &'a str, request: &Request<'_>, input: &Input<'_>) -> view::Result<Self> {
+        let invalid = |error: Error| view::Error::Invalid(error.message);
+        let patterns = &request.view.patterns;
+        let word = name.strip_prefix(':').unwrap_or(name);
+        let step = bounded_base::duration(word);
+        let is_reserved = matches!(word, "line" | "match") || step.is_some();
+        let key = match (word, step) {
+            _ if !is_reserved || word == name && records::has_field(request, input, name) => {
+                Key::Field(name)
+            }
+            (_, Some(step)) if step >= Duration::from_millis(1) => {
+                return Ok(Self::Times(Histogram::new(step)));
+            }
+            (_, Some(_)) => return Err(invalid(Error::new("--count-by needs 1ms or more"))),
+            ("line", _) => Key::Line,
+            _ if patterns.is_empty() => {
+                return Err(invalid(Error::new("--count-by match needs --match REGEX")));
+            }
+            _ => {
+                let compiled = patterns.iter().map(|each| Pattern::with_group(each.as_bytes()));
+                Key::Match(compiled.collect::<Result<_>>().map_err(invalid)?)
+            }
+        };
+        Ok(Self::Values(key, Counter::default()))
+    }
+
+    fn add(
+        &mut self,
+        request: &Request<'_>,
+        input: &mut Input<'_>,
+        remarks: &mut dyn Sink,
+    ) -> view::Result<()> {
+        let view = request.view;
+        let pattern = request.pattern.as_ref();
+        let has_own_rows = view.transforms() || view.errors || input.target.span != Span::Whole;
+        match self {
+            Self::Times(histogram) if !has_own_rows => {
+                let matcher = |line: &[u8]| pattern.is_some_and(|pattern| pattern.is_match(line));
+                histogram.add(
+                    input,
+                    request.window.as_ref(),
+                    pattern.map(|_| &matcher as _),
+                    remarks,
+                )
+            }
+            Self::Times(histogram) => {
+                let mut counting = histogram.clone();
+                let mut feed = Feed::new(move |selected| {
+                    let mut remarks = view::Collected::default();
+                    (counting.add(selected, None, None, &mut remarks), counting, remarks.notes)
+                });
+                let take = |text: &[u8], _| [text, b"\n"].into_iter().for_each(|it| feed.push(it));
+                let selected = table::run(request, input, &mut Values::new(take, remarks));
+                let (counted, notes);
+                (counted, *histogram, notes) = feed.finish()?;
+                notes.into_iter().for_each(|note| remarks.note(note));
+                selected.and(counted)
+            }
+            Self::Values(Key::Field(name), counter) => {
+                let take = |value: &[u8], times| counter.add(value, times);
+                records::select(request, Some(name), input, &mut Values::new(take, remarks))
+            }
+            Self::Values(key, counter) if has_own_rows || view.has_window() => {
+                let take = |text: &[u8], times| key.each_value(text, |it| counter.add(it, times));
+                table::run(request, input, &mut Values::new(take, remarks))?;
+                key.check()
+            }
+            Self::Values(key, counter) => {
+                let deadline = input.deadline;
+                let inspect = |block: &[u8]| {
+                    deadline.check()?;
+                    let values =
+                        pattern.map(|it| key.values_in(block, it, deadline)).transpose()?;
+                    Ok::<_, io::Error>((Batch::of(values.as_deref().unwrap_or(block)), values))
+                };
+                input.each_chunk(0, inspect, |chunk, found| {
+                    let (batch, values) = found?;
+                    if chunk.clipped {
+                        remarks.damage(CLIPPED.into());
+                    }
+                    batch.add_to(counter, values.as_deref().unwrap_or(chunk.bytes));
+                    Ok(())
+                })?;
+                key.check()
+            }
+        }
+    }
+
+    fn show(self, rows: &mut Rows<'_>) {
+        if let Self::Values(_, counter) = &self
+            && counter.shortfall() > 0
+        {
+            rows.frame.uncounted = true;
+            rows.frame.notes.insert(0, format!(
+                "counts are not exact past {} distinct values or {} MiB of them: each is at least \
+                 as shown and at most {} more, and values as rare as that may be missing",
+                Counter::MOST_VALUES,
+                Counter::MOST_BYTES >> 20,
+                counter.shortfall(),
+            ));
+        }
+        if let Self::Times(histogram) = &self {
+            histogram.notes().into_iter().for_each(|note| rows.note(note));
+        }
+        let mut left = match &self {
+            Self::Values(_, counter) => counter.distinct(),
+            Self::Times(histogram) => histogram.periods(),
+        };
+        let take = |count: u64, text: &[u8]| {
+            if rows.counted(left) {
+                return Err(view::Error::Satisfied);
+            }
+            left -= 1;
+            rows.row(Row {
+                label: &format!("{count} "),
+                text,
+                count: Some(count),
+                ..Row::default()
+            })
+        };
+        let ending = match self {
+            Self::Values(_, counter) => counter.each(take),
+            Self::Times(histogram) => histogram.each(take),
+        };
+        if let Err(view::Error::Io(error)) = ending {
+            rows.damage(bounded_base::cause(&error));
+        }
+    }
+}
+
+const CLIPPED: &str = "a value of over 16 MiB is counted by its first 16 MiB";
+
+impl Key<'_> {
+    #[inline]
+    fn each_value(&self, line: &[u8], mut take: impl FnMut(&[u8])) {
+        let line = line.strip_suffix(b"\r").unwrap_or(line);
+        match self {
+            Self::Match(patterns) if patterns.len() == 1 => {
+                patterns[0].groups(line).for_each(|group| take(&line[group]));
+            }
+            Self::Match(patterns) => {
+                // What two patterns find in the same place occurs only once.
+                let mut groups: Vec<_> = patterns.iter().flat_map(|it| it.groups(line)).collect();
+                groups.sort_by_key(|group| (group.start, group.end));
+                groups.dedup();
+                groups.into_iter().for_each(|group| take(&line[group]));
+            }
+            _ => take(line),
+        }
+    }
+
+    /// The values of the lines of `block` that match, each on a line.
+    fn values_in(
+        &self,
+        block: &[u8],
+        pattern: &Pattern,
+        deadline: Deadline,
+    ) -> io::Result<Vec<u8>> {
+        let (mut values, mut lines) = (Vec::new(), pattern.lines(block, deadline));
+        while let Some(line) = lines.next_line()? {
+            let start = memchr::memrchr(b'\n', &block[..line.inside]).map_or(0, |at| at + 1);
+            self.each_value(&block[start..line.end], |value| {
+                values.extend_from_slice(value);
+                values.push(b'\n');
+            });
+        }
+        Ok(values)
+    }
+
+    fn check(&self) -> view::Result<()> {
+        let Self::Match(patterns) = self else { return Ok(()) };
+        let failure = patterns.iter().find_map(Pattern::failure);
+        failure.map_or(Ok(()), |error| Err(view::Error::Invalid(error.message)))
+    }
+}
+
+/// Gives the text and the count of each row of a view to a function, and passes its remarks on.
+struct Values<'a, F> {
+    take: F,
+    remarks: &'a mut dyn Sink,
+    /// The pieces so far of a long row.
+    pieces: Vec<u8>,
+}
+
+impl<'a, F> Values<'a, F> {
+    fn new(take: F, remarks: &'a mut dyn Sink) -> Self {
+        Self { take, remarks, pieces: Vec::new() }
+    }
+}
+
+impl<F: FnMut(&[u8], u64) + Send> Sink for Values<'_, F> {
+    #[inline]
+    fn row(&mut self, row: Row<'_>) -> view::Result<()> {
+        let kept = escape::clip(row.text, Lines::<&[u8]>::LONGEST - self.pieces.len());
+        if !row.continues && kept.len() < row.text.len() {
+            self.remarks.damage(CLIPPED.into());
+        }
+        if row.continues || !self.pieces.is_empty() {
+            self.pieces.extend_from_slice(kept);
+        }
+        if !row.continues {
+            (self.take)(
+                if self.pieces.is_empty() { kept } else { &self.pieces },
+                row.count.unwrap_or(1),
+            );
+            self.pieces.clear();
+        }
+        Ok(())
+    }
+
+    fn header(&mut self, _: &[u8]) -> view::Result<()> {
+        Ok(())
+    }
+
+    fn summary(&mut self, text: String) {
+        self.remarks.summary(text);
+    }
+
+    fn note(&mut self, text: String) {
+        self.remarks.note(text);
+    }
+
+    fn damage(&mut self, text: String) {
+        self.remarks.damage(text);
+    }
+}

@@ -1,0 +1,87 @@
+//! `--count-by`, with each kind of key.
+
+use crate::support::Sandbox;
+
+fn logs() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "auth.log",
+        "2024-03-05 09:10:00 FATAL Failed login from b\r\n  at main\r\n\
+         2024-03-05 10:20:00 INFO Failed key from a, Failed key from b\r\n",
+    );
+    sandbox.write("old", "2024-03-04 23:59:59 FATAL Failed login from c\n").write("empty", "");
+    sandbox.sh("gzip <old >auth.log.1.gz").exits(0);
+    sandbox
+}
+
+#[test]
+fn lines_matches_and_periods_are_counted_over_all_inputs() {
+    let sandbox = logs();
+    for (flags, rows) in [
+        ("--count-by 1d", "1 2024-03-04\n2 2024-03-05\n"),
+        ("--count-by 1w", "3 2024-03-04\n"),
+        ("--match 'FATAL|main' --count-by 1h", "1 2024-03-04 23:00\n2 2024-03-05 09:00\n"),
+        ("--since '2024-03-05 10:00' --count-by 30m", "1 2024-03-05 10:00\n"),
+        (r"--match 'from (\w+)' --count-by match", "2 b\n1 a\n1 c\n"),
+        ("--match FATAL --match INFO --count-by :match --head 1", "2 FATAL\n"),
+        ("--until '2024-03-05 10:00' --match 'Failed \\w+' --count-by match", "2 Failed login\n"),
+        ("--match main --count-by line", "1   at main\n"),
+    ] {
+        for inputs in ["auth.log auth.log.1.gz", "- auth.log <old"] {
+            assert_eq!(
+                sandbox.sh(&format!("bread {flags} {inputs}")).exits(0).out,
+                rows,
+                "{flags}"
+            );
+        }
+    }
+    assert_eq!(sandbox.sh("bread --count-by 1d empty old").exits(0).out, "1 2024-03-04\n");
+    sandbox.sh("bread --match nothing --count-by line old").exits(1);
+    sandbox.sh("bread --count-by match old").exits(2).says("needs --match");
+    sandbox.sh("seq 3 | bread --count-by 1h").exits(2).says("no timestamps");
+    sandbox.sh("echo '03/04/2024 10:00:00 a' | bread --count-by 1d").exits(2).says("ambiguous");
+}
+
+#[test]
+fn periods_keep_their_order_across_zones_and_missing_years() {
+    let sandbox = Sandbox::new();
+    sandbox.write("new", "Mar  1 10:00:00 h a: x\n");
+    sandbox
+        .write("old", "Dec 31 10:00:00 h a: x\nFeb 29 10:00:00 h a: x\nMar  1 09:00:00 h a: x\n");
+    assert_eq!(sandbox.sh("bread --count-by 1d new old").out, "1 Dec 31\n1 Feb 29\n2 Mar 1\n");
+    sandbox.write("zones", "2024-03-04T10:05:00Z a\n2024-03-04T12:10:00+02:00 b\n");
+    assert_eq!(sandbox.sh("bread --count-by 1h zones").says("zone").out, "2 2024-03-04 10:00\n");
+}
+
+#[test]
+fn fields_are_counted_and_one_named_like_a_key_wins() {
+    let sandbox = Sandbox::new();
+    let rows = "at,line,ms\n2024-03-04 10:00:00,7,900\n2024-03-05 10:00:00,7,20\n2024-03-05 11:00:00,8,600\n";
+    sandbox
+        .write("t.csv", rows)
+        .write("t.jsonl", "{\"status\":500}\n{\"status\":200}\n{\"status\":500}\n");
+    for (line, rows) in [
+        ("bread --count-by line t.csv", "2 7\n1 8\n"),
+        ("bread --count-by line --where 'ms>500' t.csv", "1 7\n1 8\n"),
+        ("bread --count-by 1d --where line=7 t.csv", "1 2024-03-04\n1 2024-03-05\n"),
+        ("bread --count-by :line --match ms t.csv", "1 at,line,ms\n"),
+        ("cat t.jsonl | bread --count-by status - t.jsonl", "4 500\n2 200\n"),
+    ] {
+        assert_eq!(sandbox.sh(line).exits(0).out, rows, "{line}");
+    }
+    let json = sandbox.sh("bread --json --count-by status t.jsonl").json();
+    assert_eq!(json["rows"][0], serde_json::json!({"count": 2, "value": "500"}));
+}
+
+#[test]
+fn past_its_limit_the_counter_says_so_and_still_finds_the_frequent() {
+    let sandbox = Sandbox::new();
+    let wide = "x".repeat(10_000);
+    let rare: String = (0..3200).map(|n| format!("{n}{wide}\n")).collect();
+    sandbox.write("f", rare + &"late\n".repeat(5));
+    let [file, pipe] =
+        ["bread --count-by line --json f", "cat f | bread --count-by line --json --no-log"]
+            .map(|line| sandbox.sh(line).bounded().says("at least").json());
+    assert_eq!(file["rows"][0], serde_json::json!({"count": 5, "value": "late"}));
+    assert_eq!((&file["total_exact"], &file["total"]), (&false.into(), &pipe["total"]));
+}
