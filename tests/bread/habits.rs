@@ -9,6 +9,7 @@ fn spellings_that_can_mean_one_thing_do_what_head_and_tail_do() {
         ("-c 100 big", "head -c 100 big"),
         ("-c1k big", "head -c 1024 big"),
         ("--bytes=7 big", "head -c 7 big"),
+        ("--head -c 3 big", "head -c 3 big"),
         ("-c 0 big", "true"),
         ("-c +3 small", "tail -c +3 small"),
         ("--tail +8995 big", "tail -n +8995 big"),
@@ -41,6 +42,9 @@ fn a_spelling_that_cannot_work_gets_the_whole_corrected_command() {
         ("bread -n 30 big small", "bread --head 30 big small"),
         ("bread big -n 30", "bread --tail 30 big"),
         ("seq 50 | bread -n 30", "bread --head 30 "),
+        ("bread --head -5 big", "head -n -5 big | bread"),
+        ("bread --tail -c 9 big", "tail -c 9 big | bread"),
+        ("bread -f big", "tail -f big | bread --no-limit"),
         ("bread --lines 10-20 big", "bread big:10-20"),
         ("bread .a 'a b.json'", "bread --path .a 'a b.json'"),
     ] {
@@ -62,5 +66,5 @@ fn no_repeated_flag_that_selects_is_dropped_in_silence() {
         sandbox.sh(&format!("bread {flags} small")).exits(2).says("takes one value");
     }
     sandbox.sh("bread --head 1 --tail 1 small").exits(2).says("--head").says("--tail");
-    sandbox.sh("bread --head 1 --head 1 --max-lines 9 --max-lines 8 small").exits(0);
+    sandbox.sh("bread --head=1 -1 --max-lines 9 --max-lines 8 small").exits(0);
 }

@@ -267,3 +267,16 @@ fn a_pipe_that_was_read_in_part_offers_no_summary() {
     let ran = Sandbox::new().sh("seq 900000 | bread --head 1000");
     assert!(ran.notices("[narrow] ").is_empty() && ran.next_command().is_some());
 }
+
+#[test]
+fn the_total_of_several_files_follows_one_that_grew() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.sh("seq 900 >a; seq 900 >b; seq 900 >c; bread a b c");
+    sandbox.sh("seq 50 >>c");
+    let later = sandbox.pages(&first.says("of 2700 lines").next_command().unwrap());
+    for page in &later {
+        page.exits(0).says("of 2750");
+    }
+    let numbers = |page: &Ran| page.out.lines().filter(|line| line.parse::<u32>().is_ok()).count();
+    assert_eq!(numbers(&first) + later.iter().map(numbers).sum::<usize>(), 2750);
+}

@@ -31,6 +31,9 @@ const LOG: Sample = Sample {
         "--since 09:00:05 --match took",
         "--summary",
         "--plain --match .",
+        "--count-by line",
+        "--count-by 1s",
+        "--errors --summary",
     ],
 };
 
@@ -55,7 +58,7 @@ const CSV: Sample = Sample {
     name: "a.csv",
     around: ("id,odd,text\n", ""),
     item: |n, word| format!("{n},{},\"{word}{}\"\n", n % 2, if n % 9 == 0 { "\nmore" } else { "" }),
-    views: &["--where odd=1", "--fields text,id", "--match 1", "--summary"],
+    views: &["--where odd=1", "--fields text,id", "--match 1", "--summary", "--count-by text"],
 };
 
 static SAMPLES: &[Sample] = &[
@@ -79,6 +82,16 @@ static SAMPLES: &[Sample] = &[
         around: ("items:\n", ""),
         item: |n, word| format!("- id: {n}\n  text: \"{word}\"\n"),
         views: &["--path .items --where 'id>2'", "--summary"],
+    },
+    Sample {
+        name: "a.diff",
+        around: ("", ""),
+        item: |n, word| {
+            format!(
+                "diff --git a/f{n} b/f{n}\n--- a/f{n}\n+++ b/f{n}\n@@ -1 +1 @@\n-old\n+{word}\n"
+            )
+        },
+        views: &["--summary", "--path 'f1*'", "--match old -W"],
     },
     Sample {
         name: "a.toml",
@@ -117,6 +130,16 @@ static SAMPLES: &[Sample] = &[
         around: ("# A comment\nitems:\n", ""),
         item: |n, word| format!("  - id: {n}\n    odd: {}\n    k{n}: {word}\n", n % 2),
         views: &["--path .items", "--path '.items[]' --where odd=1", "--match id", "--summary"],
+    },
+    Sample {
+        name: "a.diff",
+        around: ("", ""),
+        item: |n, word| {
+            format!(
+                "diff --git a/f{n} b/f{n}\n--- a/f{n}\n+++ b/f{n}\n@@ -1 +1 @@\n-old\n+{word}\n"
+            )
+        },
+        views: &["--summary", "--path 'f1*'", "--match old -W"],
     },
     Sample {
         name: "a.toml",
@@ -276,9 +299,12 @@ fn a_summary_goes_on_with_the_input_as_it_was() {
 fn a_later_page_of_a_large_file_starts_at_a_position() {
     let sandbox = Sandbox::new();
     let words = vec!["word ".repeat(60); 5000];
-    for (sample, view) in
-        [(&LOG, "--match took"), (&JSON_LINES, "--where odd=1"), (&CSV, "--where odd=1")]
-    {
+    for (sample, view) in [
+        (&LOG, "--match took"),
+        (&JSON_LINES, "--where odd=1"),
+        (&CSV, "--where odd=1"),
+        (&LOG, "--since 09:00:05"),
+    ] {
         let name = sample.name;
         sandbox.write(name, sample.text(&words));
         let line = format!("bread --max-bytes 60000 {view} --tail 400 {name}");
@@ -313,10 +339,10 @@ fn a_cut_view_of_several_files_counts_the_rows_of_each() {
 #[test]
 fn a_row_that_comes_in_pieces_pages_as_any_other() {
     let sandbox = Sandbox::new();
-    let text = "é \"quoted\" 😀 ".repeat(150_000);
+    let text = format!("é \"quoted\" 😀 {}", "x".repeat(999)).repeat(1100);
     sandbox.write("a.json", serde_json::json!(["first", text, "last"]).to_string());
     for flags in ["", "--json", "--tail 2", "--raw"] {
-        let line = format!("bread --max-bytes 900000 --path '.[]' {flags} a.json");
+        let line = format!("bread --max-bytes 600000 --path '.[]' {flags} a.json");
         let whole = sandbox.sh(&format!("{line} --no-limit"));
         match flags {
             "--json" => assert!(rows(&sandbox.json_pages(&line)) == rows(&[whole])),

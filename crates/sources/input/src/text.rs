@@ -145,7 +145,9 @@ impl Text {
         // What is near is reached before threads could start.
         let near = Goal { offset: goal.offset.min(self.at.offset + CHUNK as u64), ..goal };
         while !self.next(near)?.is_empty() {}
-        if let Some(region) = self.region().filter(|_| !goal.reached(self.at)) {
+        if let Some(region) = self.region()
+            && !goal.reached(self.at)
+        {
             let (at, outcome) = count_towards(region, self.at, goal, self.deadline);
             self.jump(at)?;
             outcome?;

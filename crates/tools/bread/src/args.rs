@@ -98,8 +98,7 @@ impl Tail {
 }
 
 fn head(text: &str) -> Result<u64, &'static str> {
-    count(text)
-        .ok_or("write N for the first N lines; for all but the last few, pipe head into bread")
+    count(text).ok_or("write N for the first N lines")
 }
 
 /// Our own range, or the `-c N` of head and the `-c +N` of tail.

@@ -33,9 +33,9 @@ impl Tool for Bread {
 
     fn respell(words: &[OsString]) -> Result<Vec<OsString>> {
         let takes_value = |arg: &Arg| arg.get_action().takes_values();
-        Ok(habits::respell(words, |word| {
+        habits::respell(words, |word| {
             word == "-c" || word.strip_prefix("--").is_some_and(|name| flag_is(name, takes_value))
-        }))
+        })
     }
 
     fn stand_in(command: &Command) -> Option<Vec<&'static str>> {
@@ -85,19 +85,12 @@ impl Tool for Bread {
         if is_view {
             return views::show(&views::Request::new(view, reading, page)?, sources, page);
         }
-        let numbers = reading.number || self.common.json;
-        // A tail or a byte range counts its lines in one of two ways, and a cursor is of one of them.
-        let spans: Vec<_> = targets
-            .iter()
-            .map(|target| (target.span, numbers && target.span.lines().is_none()))
-            .collect();
-        let cursor = page.resume((reading, spans))?;
         let format = LineFormat {
             targets: &targets,
             numbered: reading.number,
             headers: (targets.len() > 1 || reading.verbose) && !reading.raw && !reading.quiet,
         };
-        plain::Reader::new(sources, format, numbers).show(page, cursor)
+        plain::show(sources, format, reading, page)
     }
 }
 

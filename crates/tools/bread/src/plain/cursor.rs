@@ -6,9 +6,9 @@ use bounded_page::{Cursor, Cut, Frame, Hints};
 use serde::{Deserialize, Serialize};
 
 use super::excerpt::{Excerpt, Share};
-use super::{Reader, RowStart};
+use super::reader::{Reader, RowStart};
 use crate::sources::{Again, Opened};
-use crate::target::Span;
+use crate::target::{Span, Target};
 
 /// Where a later page of lines starts.
 #[derive(Serialize, Deserialize)]
@@ -33,6 +33,7 @@ struct Files {
     part: usize,
     share: Share,
     starts_check: u64,
+    lengths_check: u64,
 }
 
 impl Reader<'_> {
@@ -74,7 +75,7 @@ impl Reader<'_> {
         let Some(command) = again.command.clone() else { return };
         if let Some(gap) = again.gap {
             // Offsets in a log with a gap are not those of the pipe, so no cursor can serve.
-            let located = |offset| gap.locate(offset).filter(|_| again.targets.len() == 1);
+            let located = |offset| if again.targets.len() == 1 { gap.locate(offset) } else { None };
             let bytes = at.and_then(|at| located(at.offset)).zip(located(self.end.offset - 1));
             let command = command.without(&["head", "tail", "expect"]).on([&again.targets[0].path]);
             frame.next = bytes.map(|(first, last)| {
@@ -87,10 +88,13 @@ impl Reader<'_> {
         let (length, anchor) = file.unwrap_or_default();
         let bookmark = Bookmark {
             line: at.map(|at| Line { offset: at.offset, newlines: at.newlines, length, anchor }),
-            files: (self.sources.targets.len() > 1).then_some(Files {
+            files: (self.sources.targets.len() > 1).then(|| Files {
                 part: cut.place.part,
                 share: self.share,
                 starts_check: self.starts_check,
+                lengths_check: self
+                    .lengths_check
+                    .unwrap_or_else(|| self.hash_of_lengths(&again.targets)),
             }),
         };
         frame.next = Some(hints.next(command, cut.progress, bookmark));
@@ -101,7 +105,8 @@ impl Reader<'_> {
         &mut self,
         cursor: &mut Cursor<Bookmark>,
     ) -> Option<(RowStart, Vec<Excerpt>)> {
-        let Files { part, share, starts_check } = cursor.place.files.unwrap_or_default();
+        let Files { part, share, starts_check, lengths_check } =
+            cursor.place.files.unwrap_or_default();
         let Line { offset, newlines, length, anchor: anchored } =
             cursor.place.line.unwrap_or_default();
         (self.share, self.starts_check) = (share, starts_check);
@@ -110,21 +115,15 @@ impl Reader<'_> {
         let target = self.sources.targets.get(self.target_of(place.part))?;
         self.sources.targets.get(..self.share.files)?;
 
+        self.lengths_check = Some(self.hash_of_lengths(self.sources.targets));
+        let mut grew = cursor.place.files.is_some() && self.lengths_check != Some(lengths_check);
         if let Some(at) = at {
             let mut opened = self.sources.reopen(&target.path)?;
             (anchor(&opened, at.offset, Some(length))? == (length, anchored)).then_some(())?;
-            let grew = anchor(&opened, at.offset, None)?.0 != length;
-            if place.part < self.share.files || (grew && self.sources.targets.len() == 1) {
+            grew |= anchor(&opened, at.offset, None)?.0 != length;
+            if place.part < self.share.files {
                 opened.text.jump(at).ok()?;
                 place.at = Some(opened.text.at());
-            }
-            // The first page's total no longer holds for a file of another length.
-            if grew
-                && self.sources.targets.len() == 1
-                && opened.text.skip(target.span.end()).is_ok()
-            {
-                (cursor.progress.total, cursor.progress.total_exact) =
-                    (cursor.progress.row + opened.text.at().lines() - at.newlines, true);
             }
         }
         let mut starts = Vec::new();
@@ -137,9 +136,40 @@ impl Reader<'_> {
                 );
             }
         }
+        if grew {
+            let left = self.lines_from(place, &starts);
+            cursor.progress.total = cursor.progress.row + left;
+            cursor.progress.total_exact = !self.frame.uncounted;
+        }
         // The first page told of any file that cannot be read.
         self.frame = Frame::default();
         (share.files == 0 || fingerprint(&starts, 20) == starts_check).then_some((place, starts))
+    }
+
+    fn hash_of_lengths(&self, targets: &[Target]) -> u64 {
+        fingerprint(self.sources.lengths(targets), 14)
+    }
+
+    /// Counts the lines that this page and later ones have to show.
+    fn lines_from(&mut self, place: RowStart, starts: &[Excerpt]) -> u64 {
+        let mut lines = 0;
+        for index in place.part.saturating_sub(self.share.files)..self.sources.targets.len() {
+            let from = match place.at {
+                Some(at) if index == self.target_of(place.part) => Some(at),
+                _ => starts
+                    .iter()
+                    .find(|start| start.target == index && index < place.part)
+                    .map(Excerpt::end),
+            };
+            let Some(mut opened) = self.open(index, from) else { continue };
+            let from = opened.text.at();
+            let counted = opened.text.skip(self.sources.targets[index].span.end());
+            self.check(index, counted);
+            if opened.text.at().offset > from.offset {
+                lines += opened.text.at().lines() - from.newlines;
+            }
+        }
+        lines
     }
 }
 

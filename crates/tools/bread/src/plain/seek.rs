@@ -62,12 +62,11 @@ pub(crate) struct Ending {
     pub failure: Option<io::Error>,
 }
 
-/// Reads to `goal`, keeping at least the last `lines` lines or else the last `most` bytes. All that
+/// Reads to `goal`, keeping at least the last `most` bytes. All that
 /// is read goes past `watch`.
 pub(crate) fn read_ending(
     text: &mut Text,
     goal: Goal,
-    lines: u64,
     most: usize,
     mut bytes: Vec<u8>,
     mut watch: impl FnMut(&[u8]),
@@ -83,11 +82,7 @@ pub(crate) fn read_ending(
             Err(error) => break Some(error),
         }
         if bytes.len() > trim_at {
-            let least = bytes.len().saturating_sub(most);
-            bytes.drain(
-                ..least
-                    + back(&bytes[least..bytes.len() - 1], lines.saturating_add(1)).unwrap_or(0),
-            );
+            bytes.drain(..bytes.len().saturating_sub(most));
             trim_at = trim_at.max(bytes.len() * 3 / 2);
         }
     };

@@ -13,9 +13,9 @@ pub(crate) fn all<P: Default + Send>(
     rows: &mut TextRows<'_>,
     pager: &mut Pager<'_, P>,
 ) -> io::Result<()> {
-    let outcome = match text.region().filter(|_| goal.newlines == Goal::END.newlines) {
+    let outcome = match text.region() {
         // The end is known without counting lines, so every core can read and look for what needs escaping.
-        Some(region) => {
+        Some(region) if goal.newlines == Goal::END.newlines => {
             let (style, deadline, mut offset) = (pager.style(), text.deadline(), text.at().offset);
             let read = region.each_chunk(
                 offset..goal.offset,
@@ -32,7 +32,7 @@ pub(crate) fn all<P: Default + Send>(
             );
             read.and(text.jump(Position { offset, newlines: rows.newlines, mid_line: false }))
         }
-        None => loop {
+        _ => loop {
             match text.next(goal) {
                 Ok(bytes) if !bytes.is_empty() && !pager.is_full() => rows.stream(pager, bytes),
                 done => break done.map(drop),
