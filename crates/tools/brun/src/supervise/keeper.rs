@@ -193,9 +193,6 @@ impl Keeper<'_> {
             _ => 0,
         };
         let now = Instant::now();
-        if now >= guard_at {
-            self.child.guard();
-        }
         if self.ended.is_none() && timeout_at.is_some_and(|at| now >= at) && !self.killed {
             self.timed_out = true;
             self.child.stop();
@@ -208,6 +205,9 @@ impl Keeper<'_> {
             self.child.poll();
         }
         self.note_end(now);
+        if now >= guard_at && self.goes_on() {
+            self.child.guard();
+        }
         length
     }
 
