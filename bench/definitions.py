@@ -19,6 +19,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+
+def words(names: str) -> set[str]:
+    return set(names.split())
+
+
 # For each extension: the language's name in the table, its package, and the function that gives its grammar.
 GRAMMARS = {
     ".c": ("C", "c", "language"),
@@ -40,22 +45,22 @@ GRAMMARS = {
     ".ts": ("TypeScript", "typescript", "language_typescript"),
     ".tsx": ("TSX", "typescript", "language_tsx"),
 }
-FUNCTIONS = set(
+FUNCTIONS = words(
     """function_definition function_declaration function_item method_declaration method_definition method
     singleton_method constructor_declaration local_function_statement generator_function_declaration
-    function_expression init_declaration secondary_constructor""".split()
+    function_expression init_declaration secondary_constructor"""
 )
-TYPES = set(
+TYPES = words(
     """class_definition class_declaration abstract_class_declaration class_specifier struct_specifier enum_specifier
     struct_declaration interface_declaration enum_declaration record_declaration trait_declaration object_declaration
-    protocol_declaration struct_item enum_item trait_item type_spec type_alias_declaration class module""".split()
+    protocol_declaration struct_item enum_item trait_item type_spec type_alias_declaration class module"""
 )
 BINDINGS = {"variable_declarator", "pair", "assignment_expression", "public_field_definition", "field_definition"}
 TEMPLATES_AND_PATHS = {"qualified_identifier", "template_type", "template_function", "template_method"}
 LAMBDAS = {"arrow_function", "function_expression", "generator_function"}
-CALLS = set(
+CALLS = words(
     """call call_expression invocation_expression method_invocation function_call_expression member_call_expression
-    scoped_call_expression command""".split()
+    scoped_call_expression command"""
 )
 TEST_CALL = re.compile(r"(\w+\.)?(x?describe|x?it|test|context|suite|specify|should|shared_examples(_for)?)(\.\w+)*$")
 SIDE_PATH = re.compile(r"(?i)(\b|_)(test|spec|example|doc|bench|mock|fixture|vendor|dep|tool|script)s?(\b|_)|\.d\.ts")
@@ -185,7 +190,7 @@ class Scorer:
         self.all: Counter[tuple[str, str]] = Counter()
 
     def rows(self, *arguments: object) -> list[dict[str, Any]]:
-        done = subprocess.run([self.bread, "--json", *map(str, arguments)], capture_output=True)
+        done = subprocess.run([self.bread, "--json", *map(str, arguments)], capture_output=True, check=False)
         return list(json.loads(done.stdout)["rows"])
 
     def count(self, language: str, measure: str, is_right: bool, what: str) -> None:

@@ -58,10 +58,7 @@ fn every_name_of_one_file_is_shown_even_if_another_is_unknown() {
 fn a_folder_gives_qualified_names_sections_and_advice() {
     let sandbox = project();
     let rows = &sandbox.sh("bread --json --symbol shop.cart.Cart.add p").json()["rows"];
-    assert_eq!(
-        rows[1],
-        json!({"file": "p/shop/cart.py", "line": 5, "symbol": "Cart.add", "text": "        return 1"})
-    );
+    assert_eq!(rows[1], json!({"file": "p/shop/cart.py", "line": 5, "text": "        return 1"}));
     sandbox.sh("bread --symbol 'shop > TAX' p").exits(0).says("2:## Tax");
     sandbox.sh("bread --symbol totl p").exits(2).says("the nearest: Cart.total");
     sandbox.write("p/.ignore", "shop\n");
@@ -153,6 +150,7 @@ fn several_ranges_come_from_a_file_or_a_pipe() {
         sandbox.sh("bread f:8-9,2,1-2").all(),
         "==> f:1-2 <==\n1\n2\n\n==> f:8-9 <==\n8\n9\n"
     );
+    sandbox.sh("bread --summary f:1-2,8-9").exits(2).says("several ranges");
     assert_eq!(sandbox.sh("bread f:2,4").all(), "2\n3\n4\n");
     assert_eq!(sandbox.sh("bread --raw f:2,4,6").all(), "2\n4\n6\n");
     let rows = json_rows(&sandbox, "cat f | bread --json -- -:1-300,1700-");

@@ -16,6 +16,7 @@ mod views;
 use std::ffi::OsString;
 
 pub use args::Bread;
+use args::View;
 use bounded_base::{Error, Exit, Result};
 use bounded_cli::{Common, Paging, Tool};
 use bounded_input::{Decoding, StdinKind};
@@ -66,7 +67,14 @@ impl Tool for Bread {
         };
         habits::check(page.command(), |name| flag_is(name, selects_once))?;
         let mut targets = target::targets(operands)?;
-        let is_view = view.is_asked() || targets.iter().any(|target| target.location.is_some());
+        let has_location = targets.iter().any(|target| target.location.is_some());
+        if has_location && (View { patterns: Vec::new(), whole: false, ..view.clone() }).is_asked()
+        {
+            return Err(Error::new(
+                "this view takes neither several ranges nor FILE::NAME; pipe that part into bread",
+            ));
+        }
+        let is_view = view.is_asked() || has_location;
         if !is_view {
             targets =
                 targets.into_iter().map(|target| target.limited(reading)).collect::<Result<_>>()?;

@@ -1,5 +1,6 @@
 //! The definition that holds a line.
 
+use crate::definition::Definition;
 use crate::languages::Language;
 use crate::outline::Outline;
 use crate::syntax::SymbolKind;
@@ -40,13 +41,19 @@ impl<'a> Holders<'a> {
 }
 
 impl Outline<'_> {
+    /// A field, or a constant inside a function, says less about a line than what is around it.
+    fn is_detail(&self, definition: &Definition) -> bool {
+        let parent = self.ancestry(definition).nth(1).map(|parent| parent.kind);
+        definition.kind == SymbolKind::Member
+            || definition.kind == SymbolKind::Value
+                && matches!(parent, Some(SymbolKind::Function | SymbolKind::Test))
+    }
+
     /// The definition that holds `line`. A definition holds its own header and comment.
     pub fn holder(&self, line: u64) -> Option<Holder> {
         let started = self.definitions.partition_point(|each| u64::from(each.first_line) <= line);
         let found = self.ancestry(&self.definitions[started.checked_sub(1)?]).find(|each| {
-            u64::from(each.last_line) >= line
-                && !each.name.is_empty()
-                && each.kind != SymbolKind::Member
+            u64::from(each.last_line) >= line && !each.name.is_empty() && !self.is_detail(each)
         })?;
         let first_start = line_start(self.text, found.start as usize);
         let header = found.name.start.min(found.signature.end);

@@ -86,6 +86,17 @@ fn a_function_ends_before_the_semicolon_that_guards_the_next_line() {
 }
 
 #[test]
+fn a_function_may_be_assigned_to_any_property() {
+    let text =
+        "a[Symbol.b] = () => {}\nrequire('c').d = function () {}\ne({ async return() {} })\n";
+    check(
+        "js",
+        text,
+        &["1-1:a[Symbol.b] = () =>", "2-2:require('c').d = function ()", "3-3:async return()"],
+    );
+}
+
+#[test]
 fn ruby_counts_keywords_where_an_end_is_out_of_line() {
     let text = "class A\n  def b\n    if c then d end\nend\n  def e\n  end\nend\n";
     check("rb", text, &["1-7:class A", "2-4:  def b", "5-6:  def e"]);

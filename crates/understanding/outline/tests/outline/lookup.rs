@@ -100,6 +100,7 @@ fn holders(path: &str, text: &str) -> Vec<String> {
 fn the_holder_is_the_innermost_named_definition() {
     let text = "import a\nclass A:\n  size = a()\n  @b\n  def c(self):\n    d(lambda: 1)\n  e()\n";
     assert_eq!(holders("f.py", text), ["", "A@2", "A@2", "A.c@5", "A.c@5", "A.c@5", "A@2"]);
+    assert_eq!(holders("f.rs", "fn a() {\n  static B: u8 = c();\n}\n"), ["a@1"; 3]);
 }
 
 #[test]

@@ -40,11 +40,6 @@ pub(in crate::views) fn show(
     {
         return Err(Error::about(bare.name(), "-W needs a line, as in FILE:120, or --match REGEX"));
     }
-    if !view.whole && (view.transforms() || view.has_window() || view.errors) {
-        return Err(Error::new(
-            "this view reads a whole file; pipe the part that you want into bread",
-        ));
-    }
     paging::show(request, sources, page, |sources, rows| {
         for (index, target) in targets.iter().enumerate() {
             rows.begin(

@@ -290,7 +290,6 @@ fn show_hits(
         let target = Target::whole(hit.path.clone());
         if !is_lone {
             rows.begin(&target, true);
-            rows.symbol = Some(symbol.clone());
         }
         if rows.only_counts() && request.pattern.is_none() {
             rows.pager.count(last_line - first_line + 1);

@@ -106,7 +106,8 @@ fn search(
     decoding: Decoding,
     found: &mut SourceFile,
 ) -> io::Result<()> {
-    buffer.resize(BLOCK, 0);
+    let room = bounded_input::landing(buffer, 0, BLOCK);
+    let buffer = &mut buffer[room];
     let mut held = 0;
     loop {
         let length = file.read(&mut buffer[held..])?;

@@ -38,7 +38,7 @@ pub fn header(cursor: &mut Cursor, scope: Scope) -> Option<Header> {
         keyword.text,
         b"if" | b"for" | b"while" | b"switch" | b"catch" | b"with" | b"return" | b"default"
     );
-    if is_control && scope != Scope::Members {
+    if is_control && !modified && scope != Scope::Members {
         return None;
     }
     member(cursor, scope, modified)
@@ -183,12 +183,15 @@ fn member(cursor: &mut Cursor, scope: Scope, modified: bool) -> Option<Header> {
     cursor.eat(b"*");
     let mut name = key(cursor)?;
     let mut owner = 0..0;
-    while cursor.is(b".") {
+    if cursor.previous.text == b"require" && cursor.is(b"(") {
+        cursor.skip()?;
+    }
+    while cursor.is(b".") || cursor.is(b"[") && cursor.on_same_line() {
         if !matches!(cursor.previous.text, b"prototype" | b"this") {
             owner = name;
         }
-        cursor.bump();
-        name = cursor.word()?;
+        cursor.eat(b".");
+        name = key(cursor)?;
     }
     if matches!(cursor.token.text, b"?" | b"!") && in_type {
         cursor.bump();
