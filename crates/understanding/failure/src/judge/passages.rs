@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Facts;
-use super::cues::Cue;
+use super::facts::Facts;
+use crate::line::Cue;
 
 const MAX_LINES: usize = 60;
 

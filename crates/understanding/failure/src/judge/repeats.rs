@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
-use super::Facts;
-use super::cues::Cue;
+use super::facts::Facts;
+use crate::line::Cue;
 use super::passages::{self, Passage};
 
 /// Of a message that recurs more often than this, only a few copies are shown.

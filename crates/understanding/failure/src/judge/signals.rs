@@ -1,10 +1,11 @@
 //! Measures the signals of each line.
 
-use super::cues::Cue;
+use crate::line::Cue;
 use super::weights::Signal;
-use super::{Facts, passages};
+use super::facts::Facts;
+use super::passages;
 
-const CUE_SIGNALS: [(Cue, Signal); 23] = [
+const CUE_SIGNALS: [(Cue, Signal); 24] = [
     (Cue::ErrorWord, Signal::ErrorWord),
     (Cue::FailureWord, Signal::FailureWord),
     (Cue::AssertionWord, Signal::AssertionWord),
@@ -16,6 +17,7 @@ const CUE_SIGNALS: [(Cue, Signal); 23] = [
     (Cue::CrashWord, Signal::CrashWord),
     (Cue::OneWord, Signal::OneWord),
     (Cue::FailureLabel, Signal::FailureLabel),
+    (Cue::NamesFailure, Signal::NamesFailure),
     (Cue::WarningLabel, Signal::WarningLabel),
     (Cue::ExitStatus, Signal::ExitStatus),
     (Cue::Location, Signal::Location),

@@ -2,11 +2,11 @@
 //!
 //! A line's score is the sum of each signal's strength times its weight, and its worth grows by a
 //! factor of e with each point. Strengths run from 0 to 1 unless they are logarithms.
-//! `docs/failure-lines.md` says how the weights were fitted.
+//! `bench/fit_weights.rs` fits the weights.
 
-#[derive(Clone, Copy)]
-pub(super) enum Signal {
-    // Words in the line. `words.rs` lists them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Signal {
+    // Words in the line. The vocabulary in the base crate lists them.
     ErrorWord,
     CrashWord,
     FailureWord,
@@ -19,6 +19,7 @@ pub(super) enum Signal {
 
     // The form of the line. `cues.rs` describes most of these.
     FailureLabel,
+    NamesFailure,
     WarningLabel,
     ExitStatus,
     Location,
@@ -57,7 +58,7 @@ pub(super) enum Signal {
     InAlarmParagraph,
     /// No echoed command and no status of 0 lies between it and the next exit status or the end.
     InFailedCommand,
-    /// The first alarm after a quiet stretch: later ones tend to be its consequences.
+    /// The first alarm after a run of other lines: later ones tend to be its consequences.
     OpeningAlarm,
 
     // The lines around it. An alarm is a line that announces a failure.
@@ -80,7 +81,7 @@ pub(super) enum Signal {
 }
 
 impl Signal {
-    pub(super) fn weight(self) -> f32 {
+    pub fn weight(self) -> f32 {
         match self {
             Self::ErrorWord => 0.3,
             Self::CrashWord => 0.5,
@@ -93,6 +94,7 @@ impl Signal {
             Self::AdviceWord => -0.1,
 
             Self::FailureLabel => 0.4,
+            Self::NamesFailure => 0.3,
             Self::WarningLabel => -0.4,
             Self::ExitStatus => -0.6,
             Self::Location => 1.2,

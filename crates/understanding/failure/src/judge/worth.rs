@@ -1,8 +1,10 @@
 //! Turns scores into worth, of which a repeat has less.
 
-use super::cues::Cue;
+use super::facts::Facts;
+use super::failures::Failure;
+use crate::line::{Cue, FailureKind};
 use super::passages::{self, Passage};
-use super::{Facts, Worth, repeats, signals};
+use super::{repeats, signals};
 
 /// A line worth less than this share of the best is left out, even if there is room.
 const FLOOR: f32 = 0.0007;
@@ -11,12 +13,29 @@ const LEADING_CAUSES: usize = 12;
 
 /// With fewer failures than this, lines that merely complain make up the number.
 const LEADING_COMPLAINTS: usize = 2;
+/// So many of the first failures have their details raised.
+const EXPLAINED_FAILURES: usize = 30;
+/// So many rare lines are raised, to this worth.
+const RARE_LINES: usize = 6;
+const RARE_WORTH: f32 = 0.3;
 /// How many lines at the start of a passage are tied together.
 const TIED_LINES: usize = 7;
 /// Each of those is worth at least this share of the line above it.
 const DETAIL_SHARE: f32 = 0.5;
 
-pub(super) fn in_failure(facts: &[Facts]) -> Worth {
+/// What each kept line adds to a report.
+pub(crate) struct Worth {
+    /// From 0, for a line that is only good for filling a gap, to 1.
+    pub(crate) of_line: Vec<f32>,
+    /// Whether a cut before the line would part a headline from its first details.
+    pub(crate) tied: Vec<bool>,
+    /// What the report must show before any other line.
+    pub(crate) failures: Vec<Failure>,
+    /// The indexes of the best messages with different wording, the best first.
+    pub(crate) causes: Vec<usize>,
+}
+
+pub(super) fn in_failure(facts: &[Facts], failures: &[Failure]) -> Worth {
     let mut scores = vec![0.0f32; facts.len()];
     signals::measure(facts, &mut |index, signal, strength| {
         scores[index] += signal.weight() * strength;
@@ -24,8 +43,10 @@ pub(super) fn in_failure(facts: &[Facts]) -> Worth {
     let best = scores.iter().copied().fold(f32::MIN, f32::max);
     let mut worth: Vec<f32> = scores.into_iter().map(|score| libm::expf(score - best)).collect();
     repeats::discount(facts, &mut worth);
-    lift_leading_causes(facts, &mut worth);
-    settle(facts, worth)
+    let causes = lift_leading_causes(facts, &mut worth);
+    lift_failures(failures, &mut worth);
+    lift_rare_lines(facts, &mut worth);
+    Worth { failures: failures.to_vec(), causes, ..settle(facts, worth) }
 }
 
 pub(super) fn in_success(facts: &[Facts]) -> Worth {
@@ -47,7 +68,7 @@ pub(super) fn in_success(facts: &[Facts]) -> Worth {
 }
 
 /// However good the ordinary lines near the end look, they must not displace the only errors.
-fn lift_leading_causes(facts: &[Facts], worth: &mut [f32]) {
+fn lift_leading_causes(facts: &[Facts], worth: &mut [f32]) -> Vec<usize> {
     let mut messages: Vec<(bool, usize)> = passages::split(facts)
         .filter_map(|passage| {
             let (cues, is_failure) = (facts[passage.message].cues, passage.is_failure(facts));
@@ -59,13 +80,45 @@ fn lift_leading_causes(facts: &[Facts], worth: &mut [f32]) {
         .filter(|&(_, message)| worth[message] > 0.0 && !facts[message].cues.has(Cue::ExitStatus))
         .collect();
     messages.sort_by(|a, b| b.0.cmp(&a.0).then(worth[b.1].total_cmp(&worth[a.1])));
-    let mut lifted = Vec::new();
+    let mut lifted: Vec<usize> = Vec::new();
     for (is_failure, message) in messages {
         let limit = if is_failure { LEADING_CAUSES } else { LEADING_COMPLAINTS };
-        if lifted.len() < limit && !lifted.contains(&facts[message].wording) {
-            lifted.push(facts[message].wording);
+        if lifted.len() < limit && lifted.iter().all(|&at| facts[at].wording != facts[message].wording) {
+            lifted.push(message);
             worth[message] = worth[message].max(1.0 / lifted.len() as f32);
         }
+    }
+    lifted
+}
+
+/// The roster is shown in any case. This worth is for passing on to the lines that explain it.
+fn lift_failures(failures: &[Failure], worth: &mut [f32]) {
+    let named = failures.iter().filter(|failure| failure.kind != FailureKind::Error);
+    for (rank, failure) in named.take(EXPLAINED_FAILURES).enumerate() {
+        worth[failure.index] = worth[failure.index].max(0.5 / ((1 + rank) as f32).sqrt());
+    }
+}
+
+/// A line of its own amid repetition may be the cause, whatever its words.
+fn lift_rare_lines(facts: &[Facts], worth: &mut [f32]) {
+    const REACH: usize = 8;
+    let is_routine = |line: &&Facts| line.frequency >= 30.0 || line.list_depth >= 4;
+    let mut rare: Vec<usize> = (0..facts.len())
+        .filter(|&index| {
+            let line = &facts[index];
+            let around = &facts[index.saturating_sub(REACH)..facts.len().min(index + REACH + 1)];
+            line.is_first
+                && line.frequency <= 3.0
+                && line.list_depth == 0
+                && !line.cues.has_any(&[Cue::Blank, Cue::Wordless, Cue::SuccessWord])
+                && around.iter().filter(is_routine).count() > REACH + 1
+        })
+        .collect();
+    // Where such lines are common, they are the ordinary variety of the output.
+    let lifted = if rare.len() <= RARE_LINES { RARE_WORTH } else { RARE_WORTH / rare.len() as f32 };
+    rare.sort_by(|&a, &b| worth[b].total_cmp(&worth[a]));
+    for index in rare.into_iter().take(RARE_LINES) {
+        worth[index] = worth[index].max(lifted);
     }
 }
 
@@ -84,5 +137,5 @@ fn settle(facts: &[Facts], mut of_line: Vec<f32>) -> Worth {
     }
     let floor = of_line.iter().copied().fold(0.0, f32::max) * FLOOR;
     of_line.iter_mut().filter(|worth| **worth < floor).for_each(|worth| *worth = 0.0);
-    Worth { of_line, tied }
+    Worth { of_line, tied, failures: Vec::new(), causes: Vec::new() }
 }

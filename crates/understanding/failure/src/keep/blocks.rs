@@ -3,10 +3,11 @@
 //! The cuts depend on the text alone, so nothing after this step can tell how it was pushed.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use memchr::{memchr, memrchr};
 
-use super::Line;
+use super::sample::Line;
 
 /// A block ends with the line that reaches this size.
 const BLOCK_BYTES: usize = 32 << 10;
@@ -30,9 +31,9 @@ impl Block {
         self.first_line + self.line_count
     }
 
-    /// The lines from the one that starts at `offset`, which has the given number.
-    pub(crate) fn lines_from(&self, offset: usize, number: u64) -> impl Iterator<Item = Line<'_>> {
-        let mut rest = &self.text[offset..];
+    /// The lines in these bytes, of which the first has the given number.
+    pub(crate) fn lines_in(&self, bytes: Range<usize>, number: u64) -> impl Iterator<Item = Line<'_>> {
+        let mut rest = &self.text[bytes];
         (number..).map_while(move |number| {
             let end = memchr(b'\n', rest)?;
             let text = &rest[..end];
@@ -81,8 +82,9 @@ impl Cutter {
         }
     }
 
-    /// `retire` is given each block that leaves the tail, and returns a buffer to use again.
-    pub(crate) fn push(&mut self, mut text: &[u8], retire: &mut impl FnMut(Block) -> Vec<u8>) {
+    /// `retire` is given each block that leaves the tail, with the next, and returns a buffer to
+    /// use again.
+    pub(crate) fn push(&mut self, mut text: &[u8], retire: &mut impl FnMut(Block, Option<&Block>) -> Vec<u8>) {
         while !text.is_empty() {
             let filling = BLOCK_BYTES.saturating_sub(self.open.text.len()).min(text.len());
             let newline = memchr(b'\n', &text[filling..]).map(|at| filling + at);
@@ -116,13 +118,13 @@ impl Cutter {
         self.tail.push_back(block);
     }
 
-    fn trim_tail(&mut self, retire: &mut impl FnMut(Block) -> Vec<u8>) {
+    fn trim_tail(&mut self, retire: &mut impl FnMut(Block, Option<&Block>) -> Vec<u8>) {
         while let Some(block) =
             self.tail.pop_front_if(|oldest| self.tail_bytes - oldest.text.len() >= TAIL_BYTES)
         {
             self.tail_bytes -= block.text.len();
-            let mut buffer = retire(block);
-            // Buffers that long lines have stretched would, in time, fill the whole tail.
+            let mut buffer = retire(block, self.tail.front());
+            // Buffers that long lines have enlarged would, in time, fill the whole tail.
             if buffer.capacity() <= 4 * BLOCK_BYTES {
                 buffer.clear();
                 self.open.text = buffer;

@@ -17,8 +17,7 @@ impl Line<'_> {
         if self.text.len() <= bytes {
             return self;
         }
-        let starts_character = |&at: &usize| self.text[at] & 0xc0 != 0x80;
-        let end = (bytes.saturating_sub(3)..=bytes).rfind(starts_character).unwrap_or(bytes);
+        let end = bounded_base::escape::boundary(self.text, bytes);
         let omitted_bytes = self.omitted_bytes + (self.text.len() - end) as u64;
         Self { text: &self.text[..end], omitted_bytes, ..self }
     }
@@ -47,6 +46,11 @@ impl Sample {
     pub(crate) fn line(&self, index: usize) -> Line<'_> {
         let Entry { number, ref text, omitted_bytes } = self.entries[index];
         Line { number, text: &self.text[text.start as usize..text.end as usize], omitted_bytes }
+    }
+
+    /// The index of the line with this number, if it was kept.
+    pub(crate) fn index_of(&self, number: u64) -> Option<usize> {
+        self.entries.binary_search_by_key(&number, |entry| entry.number).ok()
     }
 
     /// Whether the line directly follows the one kept before it.

@@ -1,21 +1,39 @@
-//! A report of the worthiest lines and the tail.
+//! A report of the roster, the worthiest other lines and the tail.
 
 use super::choose::{Candidate, Chooser};
-use super::{Cost, clip_to_cost, folds, gap, shown};
+use super::folds;
+use super::piece::{Budget, Cost, Piece, clip_to_cost, gap, shown};
+use super::priority::Plan;
 use crate::judge::{Analysis, Worth};
 use crate::keep::{Line, Sample};
-use crate::{Budget, Piece};
 
-/// The tail is shown whatever its worth: this many lines, within this part of the budget.
+/// The tail is shown whatever its worth: this many lines, within so many bytes and this part of
+/// the budget.
 const TAIL_LINES: usize = 8;
+const TAIL_BYTES: usize = 320;
 const TAIL_PART: usize = 10;
+/// A line is clipped to this length, or to a third of the budget.
+const LINE_BYTES: usize = 1500;
+/// Where that makes the whole roster fit, its lines are clipped to one of these lengths.
+const SHORT_LINE_BYTES: [usize; 2] = [320, 180];
 /// Lines of no worth are candidates only this near to one that has some.
 const BRIDGE_LINES: usize = 3;
-/// Only so many of the worthiest lines compete, or more if the budget could hold them.
-const CONTENDERS: usize = 4000;
+/// Only so many of the worthiest lines compete.
+const CONTENDERS: usize = 2000;
 
 /// More than any sample costs. It keeps the sums of an unlimited budget from overflowing.
 const MAX_BYTES: usize = 1 << 27;
+
+/// The lines that could be shown, clipped and priced.
+struct Field<'a> {
+    /// The sample's index of each.
+    indexes: Vec<usize>,
+    lines: Vec<Line<'a>>,
+    candidates: Vec<Candidate>,
+    gap_cost: usize,
+    /// No piece counts for less than its part of the bytes, so that one limit enforces both.
+    least_cost: usize,
+}
 
 /// `None` if the budget is too small for more than the last line.
 pub(crate) fn excerpt<'a>(
@@ -26,85 +44,142 @@ pub(crate) fn excerpt<'a>(
     cost: Cost,
 ) -> Option<Vec<Piece<'a>>> {
     let budget = Budget { bytes: budget.bytes.min(MAX_BYTES), ..budget };
-    // No piece counts for less than its part of the bytes, so that one limit enforces both.
-    let least = budget.bytes / budget.lines.max(1);
-    let (first_line, last_line) = (sample.line(0).number, sample.line(sample.len() - 1).number);
-    let gap_cost = gap(first_line.midpoint(last_line), last_line + 1).map_or(0, |gap| cost(&gap));
-
-    let indexes = contenders(worth, budget);
-    let longest = (budget.bytes / 3).clamp(80, 2000).max(budget.bytes / 8);
-    let lines: Vec<Line> = (indexes.iter())
-        .map(|&index| {
-            let is_minor_end = index + 1 == sample.len() && worth.of_line[index] < 0.1;
-            let limit =
-                if is_minor_end { longest.min(80 + budget.bytes / TAIL_PART) } else { longest };
-            clip_to_cost(sample.line(index), limit, cost)
-        })
-        .collect();
-    let mut candidates: Vec<Candidate> = (0..lines.len())
-        .map(|at| {
-            let expected = if at == 0 { first_line } else { lines[at - 1].number + 1 };
-            let adjacent = lines[at].number == expected;
-            Candidate {
-                worth: worth.of_line[indexes[at]],
-                cost: cost(&shown(lines[at])).max(least),
-                adjacent,
-                tied: adjacent && worth.tied[indexes[at]],
-                required: false,
-            }
-        })
-        .collect();
-    require_tail(&mut candidates, budget.bytes / TAIL_PART);
-
-    let chooser = Chooser { candidates: &candidates, gap_cost: gap_cost.max(least) };
     let mut room = budget.bytes;
+    // The counts in the gaps, and the true size of each gap's notice, are known only at the end.
+    // Where they do not fit, the next attempt leaves room for them, and more each time.
     for attempt in 0.. {
-        let chosen = chooser.choose(room);
-        let chosen = || (0..lines.len()).filter(|&at| chosen[at]);
+        // Lines limit a report only where they are scarce, so the first attempt goes by bytes.
+        let least_cost = if attempt < 2 { 0 } else { budget.bytes / budget.lines.max(1) };
+        let mut field = Field::new(sample, worth, budget, least_cost, cost);
+        let length = field.plan(sample, worth, room, cost);
+        let chooser = Chooser { candidates: &field.candidates, gap_cost: field.gap_cost };
+        let chosen = chooser.choose(length);
+        let chosen = || (0..field.lines.len()).filter(|&at| chosen[at]);
         let mut pieces = Vec::new();
-        let mut next = first_line;
-        for line in chosen().map(|at| lines[at]) {
+        let mut next = sample.line(0).number;
+        for line in chosen().map(|at| field.lines[at]) {
             pieces.extend(gap(next, line.number));
             pieces.push(shown(line));
             next = line.number + 1;
         }
-        let kept: Vec<usize> = chosen().map(|at| indexes[at]).collect();
-        folds::add(&mut pieces, &kept, sample, analysis, worth, budget.bytes, cost);
-        let excess = pieces.iter().map(cost).sum::<usize>().saturating_sub(budget.bytes);
-        let excess = excess.max(pieces.len().saturating_sub(budget.lines) * least.max(1));
-        if excess == 0 {
+        let excess = |pieces: &[Piece]| {
+            let bytes = pieces.iter().map(cost).sum::<usize>().saturating_sub(budget.bytes);
+            bytes.max(pieces.len().saturating_sub(budget.lines) * least_cost.max(1))
+        };
+        let kept: Vec<usize> = chosen().map(|at| field.indexes[at]).collect();
+        let uncounted = pieces.clone();
+        folds::add(&mut pieces, &kept, sample, analysis, worth, length, cost);
+        if excess(&pieces) == 0 {
             return Some(pieces);
+        } else if field.is_all_required(&kept) && excess(&uncounted) == 0 {
+            // Counts of copies must not push a failure out.
+            return Some(uncounted);
         } else if room == 0 {
             break;
         }
-        // The counts in the gaps are known only now. Make room for them, faster each time.
-        room = room.saturating_sub(excess.max(1 << attempt));
+        room = room.saturating_sub(excess(&pieces).max(1 << attempt));
     }
     None
 }
 
+impl<'a> Field<'a> {
+    fn new(sample: &'a Sample, worth: &Worth, budget: Budget, least: usize, cost: Cost) -> Self {
+        let (first_line, last_line) = (sample.line(0).number, sample.line(sample.len() - 1).number);
+        let typical_gap = gap(first_line.midpoint(last_line), last_line + 1);
+        let mut field = Self {
+            indexes: contenders(worth),
+            lines: Vec::new(),
+            candidates: Vec::new(),
+            gap_cost: typical_gap.map_or(0, |gap| cost(&gap)).max(least),
+            least_cost: least,
+        };
+        let longest = (budget.bytes / 3).clamp(80, LINE_BYTES);
+        for &index in &field.indexes {
+            let is_minor_end = index + 1 == sample.len() && worth.of_line[index] < 0.1;
+            let limit = if is_minor_end { longest.min(80 + tail_room(budget.bytes)) } else { longest };
+            let line = clip_to_cost(sample.line(index), limit, cost);
+            let adjacent = line.number == field.lines.last().map_or(first_line, |up| up.number + 1);
+            field.lines.push(line);
+            field.candidates.push(Candidate {
+                worth: worth.of_line[index],
+                cost: cost(&shown(line)).max(least),
+                adjacent,
+                tied: adjacent && worth.tied[index],
+                required: false,
+            });
+        }
+        field
+    }
+
+    /// Marks the candidates that must be shown, and returns the length to aim for.
+    fn plan(&mut self, sample: &'a Sample, worth: &Worth, room: usize, cost: Cost) -> usize {
+        let failures = &worth.failures;
+        let mut shorter = SHORT_LINE_BYTES.into_iter();
+        let mut plan = loop {
+            self.candidates.iter_mut().for_each(|line| line.required = false);
+            let mut plan = Plan::new(&mut self.candidates, &self.indexes, self.gap_cost);
+            if plan.require_all(failures, room) {
+                break plan;
+            }
+            match shorter.next() {
+                Some(limit) => self.clip_failures(sample, worth, limit, cost),
+                None => {
+                    plan.require_some(failures, &worth.causes, room);
+                    break plan;
+                }
+            }
+        };
+        let length = plan.length(failures.len()).min(room);
+        let mut tail_left = tail_room(length);
+        for index in (0..sample.len()).rev().take(TAIL_LINES) {
+            let Some(left) = tail_left.checked_sub(cost(&shown(sample.line(index)))) else { break };
+            tail_left = left;
+            plan.require(&[index], length);
+        }
+        length
+    }
+
+    /// Clips the roster's lines, except the few that say most.
+    fn clip_failures(&mut self, sample: &'a Sample, worth: &Worth, limit: usize, cost: Cost) {
+        let spared = &worth.causes[..worth.causes.len().min(2)];
+        let lines = worth.failures.iter().flat_map(|failure| &failure.lines);
+        for index in lines.filter(|index| !spared.contains(index)) {
+            if let Ok(at) = self.indexes.binary_search(index)
+                && self.candidates[at].cost > limit
+            {
+                // The limit is on the text, so that a name survives in JSON as it does in text.
+                let line = sample.line(*index).clipped(limit);
+                let clipped_cost = cost(&shown(line)).max(self.least_cost);
+                if clipped_cost < self.candidates[at].cost {
+                    (self.lines[at], self.candidates[at].cost) = (line, clipped_cost);
+                }
+            }
+        }
+    }
+
+    fn is_all_required(&self, kept: &[usize]) -> bool {
+        self.candidates.iter().filter(|line| line.required).count() + 2 >= kept.len()
+    }
+}
+
+fn tail_room(bytes: usize) -> usize {
+    (bytes / TAIL_PART).min(TAIL_BYTES)
+}
+
 /// The indexes of the lines that could be shown, in order.
-fn contenders(worth: &Worth, budget: Budget) -> Vec<usize> {
+fn contenders(worth: &Worth) -> Vec<usize> {
     let count = worth.of_line.len();
     let mut worthy: Vec<usize> = (0..count).filter(|&index| worth.of_line[index] > 0.0).collect();
-    let limit = CONTENDERS.max(budget.lines.min(budget.bytes / 16));
-    if worthy.len() > limit {
+    if worthy.len() > CONTENDERS {
         worthy.sort_by(|&a, &b| worth.of_line[b].total_cmp(&worth.of_line[a]));
-        worthy.truncate(limit);
+        worthy.truncate(CONTENDERS);
     }
     let mut included = vec![false; count];
     included[count.saturating_sub(TAIL_LINES)..].fill(true);
-    for index in worthy {
+    let failures = worth.failures.iter().flat_map(|failure| failure.lines.iter().copied());
+    for index in worthy.into_iter().chain(failures) {
         included[index.saturating_sub(BRIDGE_LINES)..count.min(index + BRIDGE_LINES + 1)]
             .fill(true);
     }
     (0..count).filter(|&index| included[index]).collect()
-}
-
-fn require_tail(candidates: &mut [Candidate], room: usize) {
-    let mut spent = 0;
-    for (from_end, line) in candidates.iter_mut().rev().take(TAIL_LINES).enumerate() {
-        spent += line.cost;
-        line.required = from_end == 0 || spent <= room;
-    }
 }

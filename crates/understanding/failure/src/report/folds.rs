@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::Cost;
-use crate::Piece;
+use super::piece::{Cost, Piece};
 use crate::judge::{Analysis, Worth};
 use crate::keep::{Likeness, Sample};
 
@@ -17,7 +16,7 @@ const MIN_COPIES: u64 = 3;
 
 /// What lines must share to be counted together.
 #[derive(PartialEq, Eq, Hash)]
-enum Kind {
+enum FoldKey {
     Wording(u64),
     /// Stricter, but all that is known of lines that were not kept.
     Likeness(Likeness),
@@ -85,29 +84,29 @@ fn find(
 ) -> Vec<Fold> {
     let span = sample.line(sample.len() - 1).number - sample.line(0).number + 1;
     let all_kept = span == sample.len() as u64;
-    let kind = |index| {
+    let key = |index| {
         if all_kept {
-            Kind::Wording(analysis.wording(index))
+            FoldKey::Wording(analysis.wording(index))
         } else {
-            Kind::Likeness(analysis.likeness(index))
+            FoldKey::Likeness(analysis.likeness(index))
         }
     };
-    let mut folds: HashMap<Kind, Fold> = HashMap::default();
+    let mut folds: HashMap<FoldKey, Fold> = HashMap::default();
     for &index in shown.iter().filter(|&&index| analysis.is_problem(index)) {
         if all_kept || sample.skipped.is_exact(analysis.likeness(index)) {
             let number = sample.line(index).number;
             let fold = Fold { number, worth: 0.0, omitted: BTreeMap::new() };
-            let fold = folds.entry(kind(index)).or_insert(fold);
+            let fold = folds.entry(key(index)).or_insert(fold);
             fold.worth = fold.worth.max(worth.of_line[index]);
         }
     }
-    let kept = (0..sample.len()).map(|index| (kind(index), sample.line(index).number, 1));
+    let kept = (0..sample.len()).map(|index| (key(index), sample.line(index).number, 1));
     let skipped = sample
         .skipped
         .counts()
-        .map(|(likeness, number, lines)| (Kind::Likeness(likeness), number, lines));
-    for (kind, number, lines) in kept.chain(skipped) {
-        if let Some(fold) = folds.get_mut(&kind) {
+        .map(|(likeness, number, lines)| (FoldKey::Likeness(likeness), number, lines));
+    for (key, number, lines) in kept.chain(skipped) {
+        if let Some(fold) = folds.get_mut(&key) {
             let at = position(pieces, number);
             if matches!(pieces[at], Piece::Gap { .. }) {
                 *fold.omitted.entry(at).or_default() += lines;

@@ -1,8 +1,7 @@
 //! The last lines.
 
-use super::{Cost, clip_to_cost, gap, shown};
+use super::piece::{Budget, Cost, Piece, clip_to_cost, gap, shown};
 use crate::keep::Block;
-use crate::{Budget, Piece};
 
 pub(crate) fn tail<'a>(
     blocks: &'a [Block],

@@ -1,8 +1,10 @@
 //! A coarser likeness than a line's shape: the wording, without the names in it.
 
+use bounded_base::hash::mix_bytes;
+
 /// A hash that is equal for `unused variable 'a'` and `unused variable 'b'`, and for the same
 /// failure reported by `test_one` and `test_two`.
-pub(super) fn wording(line: &[u8]) -> u64 {
+pub(crate) fn wording(line: &[u8]) -> u64 {
     let mut quoted = false;
     let mut hash = 0;
     for word in words(line) {
@@ -10,11 +12,11 @@ pub(super) fn wording(line: &[u8]) -> u64 {
         let word = trim_punctuation(word);
         quoted = was_quoted && !QUOTES.iter().any(|quote| word.ends_with(quote.as_bytes()));
         if !was_quoted && is_plain(word) {
-            hash = mix(hash, word);
+            hash = mix_bytes(hash, word);
         } else if let [rule @ (b'_' | b'=' | b'-'), second, ..] = word
             && rule == second
         {
-            hash = mix(hash, &[*rule]);
+            hash = mix_bytes(hash, &[*rule]);
         }
     }
     // With no plain word to go by, lines are alike only if their shapes are.
@@ -22,11 +24,11 @@ pub(super) fn wording(line: &[u8]) -> u64 {
 }
 
 /// A hash that is equal for the entries of a list, which begin with the same word.
-pub(super) fn opening(line: &[u8]) -> u64 {
+pub(crate) fn opening(line: &[u8]) -> u64 {
     words(line)
         .next()
         .filter(|word| is_plain(word) || word.len() <= 8)
-        .map_or(0, |word| mix(0, word))
+        .map_or(0, |word| mix_bytes(0, word))
 }
 
 const QUOTES: [&str; 5] = ["'", "\"", "`", "‘", "’"];
@@ -47,10 +49,4 @@ fn is_plain(word: &[u8]) -> bool {
     matches!(word, [first, rest @ ..] if first.is_ascii_alphabetic() && is_prose(rest))
         || word.ends_with(b"Error")
         || word.ends_with(b"Exception")
-}
-
-fn mix(hash: u64, word: &[u8]) -> u64 {
-    word.iter()
-        .chain(b" ")
-        .fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

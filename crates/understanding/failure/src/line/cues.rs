@@ -1,9 +1,11 @@
 //! What can be seen in a line by itself.
 
-use super::words;
+use bounded_base::vocabulary::{Meaning, mentions};
+
+use super::form;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cue {
+pub(crate) enum Cue {
     ErrorWord,
     /// Counts as an error word too.
     CrashWord,
@@ -18,6 +20,8 @@ pub(super) enum Cue {
     /// An error or failure word that says what the line is, as in `error:` or `FAILED`.
     FailureLabel,
     WarningLabel,
+    /// Names a failure, by the stricter rules of the roster.
+    NamesFailure,
     /// Reports an assertion, as opposed to quoting its source.
     FailedCheck,
     /// Reports that a command ended with a status other than 0.
@@ -49,20 +53,20 @@ pub(super) enum Cue {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Cues(u32);
+pub(crate) struct Cues(u32);
 
 impl Cues {
-    pub(super) fn of(line: &[u8]) -> Self {
+    pub(crate) fn of(line: &[u8]) -> Self {
         let text = line.trim_ascii();
         let mut cues = Self::default();
-        words::find(text, &mut cues);
-        if let Some(at) = location(text) {
+        cues.add_words(text);
+        if let Some(at) = form::location(text) {
             cues.set(Cue::Location, true);
             cues.set(Cue::LeadingLocation, !text[..at].contains(&b' '));
         }
-        cues.set(Cue::StackFrame, is_stack_frame(text, cues));
+        cues.set(Cue::StackFrame, form::is_stack_frame(text, cues.has(Cue::LeadingLocation)));
 
-        cues.set(Cue::Source, is_source(text));
+        cues.set(Cue::Source, form::is_source(text));
         cues.set(Cue::Pointer, matches!(text, [b'-' | b'+' | b'>' | b'E', b' ', ..]));
         let marked_check = text.starts_with(b"E ") && cues.has(Cue::AssertionWord);
         cues.set(
@@ -72,9 +76,9 @@ impl Cues {
         );
         cues.set(
             Cue::ListItem,
-            text.len() > 3 && text[0] != b')' && after_digits(text).starts_with(b") "),
+            form::is_list_item(text),
         );
-        cues.set(Cue::Banner, is_banner(text));
+        cues.set(Cue::Banner, form::is_banner(text));
         cues.set(Cue::Command, line.starts_with(b"$ "));
         cues.set(Cue::EndsWithColon, text.ends_with(b":"));
         cues.set(Cue::Wordless, !text.iter().any(u8::is_ascii_alphabetic));
@@ -83,23 +87,56 @@ impl Cues {
         cues
     }
 
-    pub(super) fn has(self, cue: Cue) -> bool {
+    fn add_words(&mut self, text: &[u8]) {
+        for word in mentions(text) {
+            let is_nonzero = word.next_digit().is_some_and(|digit| digit != b'0');
+            let is_phrase = word.text.contains(&b' ');
+            match word.meaning {
+                Meaning::ExitStatus => {
+                    self.set(Cue::ExitStatus, is_nonzero);
+                    // Functions return 0 too.
+                    self.set(Cue::CleanExit, word.next_digit() == Some(b'0') && is_phrase);
+                }
+                Meaning::Failure | Meaning::Error | Meaning::Crash => {
+                    self.set(Cue::FailureWord, word.meaning == Meaning::Failure);
+                    self.set(Cue::ErrorWord, word.meaning != Meaning::Failure);
+                    self.set(Cue::CrashWord, word.meaning == Meaning::Crash);
+                    self.set(Cue::ExitStatus, word.text == b"Error" && is_nonzero);
+                    // In `warning: failed to ...` the first label is the line's.
+                    let is_label = word.is_label() || is_phrase;
+                    self.set(Cue::FailureLabel, is_label && !self.has(Cue::WarningLabel));
+                }
+                Meaning::Warning => {
+                    self.set(Cue::WarningWord, true);
+                    self.set(Cue::WarningLabel, word.is_label() && !self.has(Cue::FailureLabel));
+                }
+                Meaning::Trouble => self.set(Cue::TroubleWord, true),
+                Meaning::Assertion => self.set(Cue::AssertionWord, true),
+                Meaning::Advice => self.set(Cue::AdviceWord, true),
+                Meaning::Progress => self.set(Cue::ProgressWord, true),
+                Meaning::Success => self.set(Cue::SuccessWord, true),
+            }
+        }
+    }
+
+    pub(crate) fn has(self, cue: Cue) -> bool {
         self.0 >> cue as u32 & 1 == 1
     }
 
-    pub(super) fn has_any(self, cues: &[Cue]) -> bool {
+    pub(crate) fn has_any(self, cues: &[Cue]) -> bool {
         cues.iter().any(|&cue| self.has(cue))
     }
 
     /// Adds the cue if `present`; never takes one away.
-    pub(super) fn set(&mut self, cue: Cue, present: bool) {
+    pub(crate) fn set(&mut self, cue: Cue, present: bool) {
         self.0 |= u32::from(present) << cue as u32;
     }
 
     /// Whether the line announces a failure.
-    pub(super) fn is_alarm(self) -> bool {
+    pub(crate) fn is_alarm(self) -> bool {
         let diagnostic = self.has(Cue::LeadingLocation) && !self.has(Cue::WarningWord);
         self.has(Cue::FailureLabel) && !self.has(Cue::StackFrame)
+            || self.has(Cue::NamesFailure)
             || self.has(Cue::ListItem)
             || self.has(Cue::FailedCheck)
             || diagnostic
@@ -113,67 +150,17 @@ impl Cues {
     }
 
     /// Whether the line closes a step that went well, and is no complaint about that status.
-    pub(super) fn closes_good_step(self) -> bool {
+    pub(crate) fn closes_good_step(self) -> bool {
         self.has(Cue::CleanExit) && !self.complains() && !self.has(Cue::AssertionWord)
     }
 
-    pub(super) fn complains(self) -> bool {
+    pub(crate) fn complains(self) -> bool {
         self.has_any(&[Cue::ErrorWord, Cue::FailureWord, Cue::TroubleWord])
     }
 
     /// Whether the line announces a failure or a warning.
-    pub(super) fn is_headline(self) -> bool {
+    pub(crate) fn is_headline(self) -> bool {
         self.is_alarm() || self.has(Cue::WarningLabel)
     }
 }
 
-fn after_digits(text: &[u8]) -> &[u8] {
-    &text[text.iter().take_while(|byte| byte.is_ascii_digit()).count()..]
-}
-
-/// The offset of the first line number that follows a file's name.
-fn location(text: &[u8]) -> Option<usize> {
-    memchr::memchr3_iter(b':', b'(', b' ', text).find(|&at| match text[at..] {
-        [b':' | b'(', b'1'..=b'9', ..] | [b':', b'[', b'1'..=b'9', ..] => {
-            let name = text[..at].rsplit(|&byte| byte == b' ').next().unwrap_or_default();
-            has_extension(name) && !name.windows(3).any(|part| part == b"://")
-        }
-        [b' ', b'l', b'i', b'n', b'e', b' ', b'1'..=b'9', ..] => true,
-        _ => false,
-    })
-}
-
-fn has_extension(name: &[u8]) -> bool {
-    let letters = name.iter().rev().take_while(|byte| byte.is_ascii_alphabetic()).count();
-    (1..=6).contains(&letters) && name[..name.len() - letters].ends_with(b".")
-}
-
-fn is_stack_frame(text: &[u8], cues: Cues) -> bool {
-    // A place with no message, or with only the name of its function.
-    let is_bare_place = || {
-        text.splitn(2, |&byte| byte == b' ')
-            .next()
-            .is_some_and(|place| place.len() == text.len() || place.ends_with(b":in"))
-    };
-    let is_numbered_address = || {
-        memchr::memchr(b'#', &text[..text.len().min(12)])
-            .is_some_and(|at| after_digits(&text[at + 1..]).trim_ascii_start().starts_with(b"0x"))
-    };
-    let is_numbered_symbol =
-        || after_digits(text).strip_prefix(b": ").is_some_and(|symbol| !symbol.contains(&b' '));
-    [&b"at "[..], b"from ", b"File \""].iter().any(|start| text.starts_with(start))
-        || is_numbered_address()
-        || cues.has(Cue::LeadingLocation) && is_bare_place()
-        || is_numbered_symbol()
-}
-
-fn is_source(text: &[u8]) -> bool {
-    let numbered = text.strip_prefix(b">").unwrap_or(text).trim_ascii_start();
-    let rest = after_digits(numbered).trim_ascii_start();
-    rest.starts_with(b"|") || rest.starts_with("│".as_bytes()) || matches!(text, [b'^' | b'~', ..])
-}
-
-fn is_banner(text: &[u8]) -> bool {
-    matches!(text, [first @ (b'=' | b'_' | b'-' | b'*'), second, third, ..] if first == second && first == third)
-        && text.iter().any(u8::is_ascii_alphabetic)
-}

@@ -1,0 +1,90 @@
+//! What is known about each kept line, from itself and from the others.
+
+use bounded_base::hash::mix_bytes;
+use foldhash::{HashMap, HashSet};
+
+use crate::keep::{Likeness, Roster, Sample};
+use crate::line::{self, Cue, Cues, wording};
+
+/// What is known about one kept line.
+pub(super) struct Facts {
+    pub(super) cues: Cues,
+    pub(super) likeness: Likeness,
+    /// See [`wording::wording`].
+    pub(super) wording: u64,
+    /// How many lines directly above are entries of the same list.
+    pub(super) list_depth: u16,
+    /// A hash of the text, without the space around it.
+    pub(super) text: u64,
+    pub(super) bytes: u16,
+    pub(super) indent: u16,
+    /// Whether it directly follows the line kept before it.
+    pub(super) adjacent: bool,
+    /// Whether no earlier line is like it.
+    pub(super) is_first: bool,
+    /// How many lines are like it, itself included.
+    pub(super) frequency: f32,
+    pub(super) lines_after: f32,
+}
+
+/// Follows runs of lines that begin alike, are worded alike, or are all stack frames.
+#[derive(Default)]
+struct List {
+    opening: u64,
+    wording: u64,
+    in_stack: bool,
+    depth: u16,
+}
+
+impl List {
+    fn advance(&mut self, cues: Cues, opening: u64, wording: u64) -> u16 {
+        let in_stack = cues.has(Cue::StackFrame);
+        let continues = opening != 0 && opening == self.opening
+            || wording == self.wording
+            || in_stack && self.in_stack;
+        let depth = if continues { self.depth.saturating_add(1) } else { 0 };
+        *self = Self { opening, wording, in_stack, depth };
+        depth
+    }
+}
+
+pub(super) fn of(sample: &Sample, roster: &Roster) -> Vec<Facts> {
+        let last_number = sample.line(sample.len() - 1).number;
+        let mut frequencies: HashMap<Likeness, u64> = HashMap::default();
+        let mut list = List::default();
+        let mut facts: Vec<Facts> = (0..sample.len())
+            .map(|index| {
+                let line = sample.line(index);
+                let text = line::judged(line.text);
+                let likeness = Likeness::of(line.text);
+                let frequency = frequencies.entry(likeness).or_default();
+                *frequency += 1;
+                let (cues, wording) = (Cues::of(text), wording::wording(text));
+                Facts {
+                    cues,
+                    wording,
+                    list_depth: list.advance(cues, wording::opening(text), wording),
+                    likeness,
+                    text: mix_bytes(0, text.trim_ascii()),
+                    bytes: text.trim_ascii().len() as u16,
+                    indent: (text.len() - text.trim_ascii_start().len()) as u16,
+                    adjacent: sample.is_adjacent(index),
+                    is_first: *frequency == 1,
+                    frequency: 1.0,
+                    lines_after: (last_number - line.number) as f32,
+                }
+            })
+            .collect();
+        for (likeness, _, lines) in sample.skipped.counts() {
+            frequencies.entry(likeness).and_modify(|frequency| *frequency += lines);
+        }
+        for line in &mut facts {
+            line.frequency = frequencies[&line.likeness] as f32;
+        }
+    let entries = roster.entries().iter().filter_map(|entry| sample.index_of(entry.line));
+    let failures: HashSet<u64> = entries.map(|index| facts[index].text).collect();
+    for line in &mut facts {
+        line.cues.set(Cue::NamesFailure, failures.contains(&line.text));
+    }
+    facts
+}

@@ -1,0 +1,322 @@
+//! Reads the blocks in order, fills the roster, and decides which lines to keep: all of the head
+//! and the tail, and between them the surroundings of lines that say something new.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use memchr::{memchr, memrchr};
+
+use super::blocks::Block;
+use super::markers::{Likeness, Markers};
+use super::novelty::Novelty;
+use super::roster::{Noted, Roster};
+use super::sample::{Line, Sample};
+use crate::line::JUDGED_BYTES;
+
+const HEAD_BYTES: usize = 1 << 20;
+/// With short lines, this limits the head and the judged part of the tail before their bytes do.
+const END_LINES: u64 = 16_000;
+const MAX_SAMPLE_BYTES: usize = 7 << 20;
+const MAX_SAMPLE_LINES: usize = 96_000;
+const MIDDLE_LINE_BYTES: usize = 2 * JUDGED_BYTES;
+
+/// How many lines are kept before and after a line.
+type Reach = (u64, u64);
+const WIDE: Reach = (16, 32);
+const NARROW: Reach = (1, 2);
+/// So many of the roster's entries of each kind are kept with wide surroundings, and with any.
+const WIDE_ENTRIES: usize = 100;
+const KEPT_ENTRIES: usize = 2000;
+
+/// How often the same message is kept.
+const COPIES: u8 = 3;
+/// Lines with the same marker between the same two characters are a family. Each may have this
+/// many excerpts, so that a flood of ever different lines leaves room for other families.
+const FAMILY_EXCERPTS: u32 = 48;
+/// A family gets this many more with every doubling of the stream, so that it is never shut out.
+const FAMILY_EXCERPTS_PER_DOUBLING: u32 = 16;
+/// The last quarter of the sample is for families that have had fewer than this.
+const RARE_FAMILY_EXCERPTS: u32 = 4;
+/// The family of rare lines that have no marker.
+const UNMARKED: Family = [0; 4];
+
+/// A marked line, and the next one if that carries its message.
+type Message = (Likeness, Option<Likeness>);
+type Family = [u8; 4];
+
+/// A block with its neighbours, which hold the lines around its first and last.
+#[derive(Clone, Copy)]
+struct Window<'a> {
+    previous: &'a Block,
+    block: &'a Block,
+    next: Option<&'a Block>,
+}
+
+/// A line of a window's block, which starts at the offset `start`.
+#[derive(Clone, Copy)]
+struct Position<'a> {
+    window: Window<'a>,
+    start: usize,
+    line: Line<'a>,
+}
+
+impl<'a> Window<'a> {
+    fn positions(self, bytes: Range<usize>, number: u64) -> impl Iterator<Item = Position<'a>> {
+        let mut next = bytes.start;
+        self.block.lines_in(bytes, number).map(move |line| {
+            let start = next;
+            next += line.text.len() + 1;
+            Position { window: self, start, line }
+        })
+    }
+}
+
+impl<'a> Position<'a> {
+    fn end(self) -> usize {
+        self.start + self.line.text.len() + 1
+    }
+
+    fn next_text(self) -> &'a [u8] {
+        let rest = match &self.window.block.text[self.end()..] {
+            [] => self.window.next.map_or(&[][..], |next| &next.text),
+            rest => rest,
+        };
+        &rest[..memchr(b'\n', rest).unwrap_or(rest.len())]
+    }
+
+    fn lines_before(self) -> impl Iterator<Item = Line<'a>> {
+        let Window { previous, block, .. } = self.window;
+        block.lines_before(self.start, self.line.number).chain(previous.lines_backwards())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Scanner {
+    sample: Sample,
+    roster: Roster,
+    markers: Markers,
+    novelty: Novelty,
+    past_head: bool,
+    previous: Block,
+    /// The number of the line after the excerpt that is being kept.
+    excerpt_end: u64,
+    /// Skipped lines that the next excerpt may yet include, and so are not counted yet.
+    undecided: VecDeque<(u64, Likeness)>,
+    copies: HashMap<Message, u8>,
+    families: HashMap<Family, u32>,
+    shapes: bounded_logs::Shapes,
+    /// Whether a line with no marker has named a failure in the middle of the stream.
+    has_unmarked_failures: bool,
+}
+
+impl Scanner {
+    pub(crate) fn with_roster(roster: Roster) -> Self {
+        Self { roster, ..Self::default() }
+    }
+
+    /// Returns a buffer that is no longer needed.
+    pub(crate) fn take_in(&mut self, block: Block, next: Option<&Block>) -> Vec<u8> {
+        let previous = std::mem::take(&mut self.previous);
+        self.read(Window { previous: &previous, block: &block, next });
+        self.previous = block;
+        previous.text
+    }
+
+    pub(crate) fn finish(mut self, tail: &[Block]) -> (Sample, Roster) {
+        let end_line = tail.last().map_or(0, Block::end_line);
+        let retired = std::mem::take(&mut self.previous);
+        let mut previous = &retired;
+        for (index, block) in tail.iter().enumerate() {
+            let window = Window { previous, block, next: tail.get(index + 1) };
+            if end_line - block.end_line() < END_LINES {
+                self.count_skipped_before(u64::MAX);
+                self.keep_whole(window);
+            } else {
+                self.read(window);
+            }
+            previous = block;
+        }
+        (self.sample, self.roster)
+    }
+
+    fn read(&mut self, window: Window) {
+        self.past_head |=
+            self.sample.bytes() >= HEAD_BYTES || self.sample.len() as u64 >= END_LINES;
+        if self.past_head {
+            self.skim(window);
+        } else {
+            self.keep_whole(window);
+            // An error may begin in the last lines of the head.
+            self.excerpt_end = window.block.end_line() + WIDE.1;
+        }
+    }
+
+    fn keep_whole(&mut self, window: Window) {
+        for at in window.positions(0..window.block.text.len(), window.block.first_line) {
+            self.note(at);
+            self.sample.add(at.line);
+        }
+    }
+
+    fn note(&mut self, at: Position) -> Noted {
+        self.roster.note(at.line, at.next_text(), at.lines_before())
+    }
+
+    fn skim(&mut self, window: Window) {
+        let (block, text) = (window.block, &window.block.text[..]);
+        self.extend_excerpt(block.lines_in(0..text.len(), block.first_line));
+        let (mut offset, mut number) = (0, block.first_line);
+        while let Some(found) = self.markers.find(&text[offset..]) {
+            let marker = offset + found.start..offset + found.end;
+            let start =
+                memrchr(b'\n', &text[offset..marker.start]).map_or(offset, |at| offset + at + 1);
+            if start > offset {
+                self.read_unmarked(window, offset..start, number);
+                number += bytecount::count(&text[offset..start], b'\n') as u64;
+            }
+            let Some(at) = window.positions(start..text.len(), number).next() else { break };
+            let mut lines = 1;
+            if marker.start - start < JUDGED_BYTES {
+                lines += self.read_marked(at, family(text, marker));
+            }
+            (offset, number) = (start + lines * (at.end() - start), number + lines as u64);
+        }
+        self.read_unmarked(window, offset..text.len(), number);
+        // Once the roster is incomplete anyway, reading more of a flood would only cost time.
+        if self.roster.incomplete_from().is_some() && self.markers.drop_floods() {
+            self.sample.skipped.abandon();
+        }
+    }
+
+    fn read_unmarked(&mut self, window: Window, bytes: Range<usize>, number: u64) {
+        if self.novelty.is_exhausted() {
+            if self.has_unmarked_failures {
+                self.roster.may_miss_from(number);
+            }
+            return;
+        }
+        for at in window.positions(bytes, number) {
+            let Some(novel) = self.novelty.of(at.line.text) else { continue };
+            let noted = self.note(at);
+            match noted {
+                Noted::NoFailure => self.novelty.learn_routine(&novel),
+                Noted::New { .. } => self.has_unmarked_failures = true,
+                Noted::Copy { .. } | Noted::LeftOut => {}
+            }
+            let is_new = !matches!(noted, Noted::Copy { .. });
+            if is_new && novel.is_rare && self.family_has_room(UNMARKED, at.line.number) {
+                self.keep_excerpt(at, WIDE);
+            } else {
+                self.keep_entry(at, noted);
+            }
+        }
+    }
+
+    /// Returns how many of the following lines were the very same, and have been dealt with too.
+    fn read_marked(&mut self, at: Position, family: Family) -> usize {
+        let Line { number, text, .. } = at.line;
+        let noted = self.note(at);
+        let likeness = Likeness::of_marked(text, &mut self.shapes);
+        // After a colon, the message is on the next line.
+        let sequel = text.ends_with(b":").then(|| Likeness::new(at.next_text(), false));
+        if self.copies.get(&(likeness, sequel)) != Some(&COPIES)
+            && self.family_has_room(family, number)
+        {
+            *self.copies.entry((likeness, sequel)).or_default() += 1;
+            self.keep_excerpt(at, WIDE);
+        } else {
+            self.keep_entry(at, noted);
+        }
+        if number < self.sample.end_line() {
+            return 0;
+        }
+        // A program stuck in a loop writes the very same line, which needs no second look.
+        let (line, rest) = at.window.block.text[at.start..].split_at(text.len() + 1);
+        let same = rest.chunks_exact(line.len()).take_while(|next| *next == line).count();
+        // The last copy gets a look of its own, as the line after it may give it another meaning.
+        let same = same.saturating_sub(1);
+        self.roster.add_copies(noted, same as u64);
+        self.skip_run(number..number + 1 + same as u64, likeness);
+        same
+    }
+
+    /// Keeps a new entry of the roster, so that a report can show it.
+    fn keep_entry(&mut self, at: Position, noted: Noted) {
+        match noted {
+            Noted::New { rank: ..WIDE_ENTRIES, .. } if !self.is_fuller_than(3) => {
+                self.keep_excerpt(at, WIDE);
+            }
+            Noted::New { rank: ..KEPT_ENTRIES, .. } if !self.is_fuller_than(5) => {
+                self.keep_excerpt(at, NARROW);
+            }
+            _ => {}
+        }
+    }
+
+    fn is_fuller_than(&self, quarters: usize) -> bool {
+        self.sample.bytes() >= MAX_SAMPLE_BYTES / 4 * quarters
+            || self.sample.len() >= MAX_SAMPLE_LINES / 4 * quarters
+    }
+
+    /// Takes one excerpt from the family's allowance, if any is left.
+    fn family_has_room(&mut self, family: Family, number: u64) -> bool {
+        let doublings = (number / END_LINES).max(1).ilog2();
+        let allowance = if self.is_fuller_than(4) {
+            return false;
+        } else if self.is_fuller_than(3) {
+            RARE_FAMILY_EXCERPTS
+        } else {
+            FAMILY_EXCERPTS + FAMILY_EXCERPTS_PER_DOUBLING * doublings
+        };
+        let excerpts = self.families.entry(family).or_default();
+        let has_room = *excerpts < allowance;
+        *excerpts += u32::from(has_room);
+        has_room
+    }
+
+    fn keep_excerpt(&mut self, at: Position, (above, below): Reach) {
+        let (number, block) = (at.line.number, at.window.block);
+        let first = self.sample.end_line().max(number.saturating_sub(above));
+        let before: Vec<Line> = at.lines_before().take_while(|line| line.number >= first).collect();
+        self.count_skipped_before(before.last().map_or(number, |line| line.number));
+        self.undecided.clear();
+        self.excerpt_end = self.excerpt_end.max(number + 1 + below);
+        self.extend_excerpt(before.into_iter().rev());
+        self.extend_excerpt(block.lines_in(at.start..block.text.len(), number));
+    }
+
+    fn extend_excerpt<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>) {
+        for line in lines.take_while(|line| line.number < self.excerpt_end) {
+            if line.number >= self.sample.end_line() {
+                self.sample.add(line.clipped(MIDDLE_LINE_BYTES));
+            }
+        }
+    }
+
+    fn skip_run(&mut self, numbers: Range<u64>, likeness: Likeness) {
+        let decided = numbers.end.saturating_sub(WIDE.0);
+        self.count_skipped_before(decided);
+        if decided > numbers.start {
+            self.sample.skipped.add(likeness, self.sample.end_line(), decided - numbers.start);
+        }
+        for number in numbers.start.max(decided)..numbers.end {
+            self.undecided.push_back((number, likeness));
+        }
+    }
+
+    fn count_skipped_before(&mut self, limit: u64) {
+        let gap_start = self.sample.end_line();
+        while let Some((_, likeness)) = self.undecided.pop_front_if(|(number, _)| *number < limit) {
+            self.sample.skipped.add(likeness, gap_start, 1);
+        }
+    }
+}
+
+fn family(text: &[u8], marker: Range<usize>) -> Family {
+    let class =
+        |byte: u8| if byte.is_ascii_alphanumeric() || !byte.is_ascii() { b'a' } else { byte };
+    // Two bytes back, because many markers lack their word's first letter.
+    let before = marker.start.checked_sub(2).map_or(b'\n', |at| text[at]);
+    [class(before), text[marker.start], text[marker.start + 2], class(text[marker.end])]
+}

@@ -1,0 +1,128 @@
+//! Gives the roster its room before any detail, and decides how long the report should be.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::choose::Candidate;
+use crate::judge::Failure;
+use crate::line::FailureKind;
+
+/// Beside the roster, a report spends this much on detail for one failure, so much more for each
+/// further one, and never more than the last figure, however high the cap is.
+const DETAIL_BYTES: usize = 2600;
+const DETAIL_BYTES_PER_FAILURE: usize = 250;
+const MAX_DETAIL_BYTES: usize = 4000;
+/// Where the roster cannot be shown whole, its first entries get this share of the room, up to a
+/// number of bytes. The rest needs a second call in any case.
+const PARTIAL_SHARE: (usize, usize) = (1, 2);
+const MAX_PARTIAL_BYTES: usize = 3000;
+/// Errors that may be expected ones leave this part of the room for the details of failed tests.
+const DETAIL_PART: usize = 5;
+
+/// Marks candidates as required, and keeps count of what they cost with the gaps between them.
+pub(super) struct Plan<'a> {
+    candidates: &'a mut [Candidate],
+    /// The sample's index of each candidate.
+    indexes: &'a [usize],
+    gap_cost: usize,
+    spent: usize,
+}
+
+impl<'a> Plan<'a> {
+    /// The last line is required from the start.
+    pub(super) fn new(
+        candidates: &'a mut [Candidate],
+        indexes: &'a [usize],
+        gap_cost: usize,
+    ) -> Self {
+        let mut plan = Self { candidates, indexes, gap_cost, spent: gap_cost };
+        plan.require(&indexes[indexes.len() - 1..], usize::MAX);
+        plan
+    }
+
+    /// The length that the report should have, once the roster has its room.
+    pub(super) fn length(&self, failures: usize) -> usize {
+        let detail = DETAIL_BYTES + DETAIL_BYTES_PER_FAILURE * failures.saturating_sub(1);
+        self.spent + detail.min(MAX_DETAIL_BYTES)
+    }
+
+    /// Requires all of these lines of the sample if the total then stays within `room`, or none.
+    pub(super) fn require(&mut self, lines: &[usize], room: usize) -> bool {
+        let spent_before = self.spent;
+        let mut added = Vec::new();
+        for at in lines.iter().filter_map(|line| self.indexes.binary_search(line).ok()) {
+            if !self.candidates[at].required {
+                self.spent = self.spent + self.candidates[at].cost + self.gap_cost
+                    - self.gap_cost * self.closed_gaps(at);
+                self.candidates[at].required = true;
+                added.push(at);
+            }
+        }
+        let fits = self.spent <= room;
+        if !fits {
+            self.spent = spent_before;
+            added.into_iter().for_each(|at| self.candidates[at].required = false);
+        }
+        fits
+    }
+
+    /// On how many sides a candidate touches a required one, or an end of the stream.
+    fn closed_gaps(&self, at: usize) -> usize {
+        let above = self.candidates[at].adjacent && (at == 0 || self.candidates[at - 1].required);
+        let below = self.candidates.get(at + 1).is_none_or(|next| next.adjacent && next.required);
+        usize::from(above) + usize::from(below)
+    }
+
+    /// Requires the whole roster, if it fits.
+    pub(super) fn require_all(&mut self, failures: &[Failure], room: usize) -> bool {
+        let errors = failures.iter().filter(|failure| failure.kind == FailureKind::Error).count();
+        let tests = failures.iter().filter(|failure| failure.kind == FailureKind::Test).count();
+        let may_bury_tests = tests > 0 && errors > 2 * tests;
+        let room = if may_bury_tests { room - room / DETAIL_PART } else { room };
+        self.require(&lines_of(failures.iter()), room)
+    }
+
+    /// Requires what matters most of a roster that does not fit: a name for each failed test and a
+    /// place for each error if those fit, and else each different cause and the first names.
+    pub(super) fn require_some(&mut self, failures: &[Failure], causes: &[usize], room: usize) {
+        let mut lists: BTreeMap<u64, Vec<&Failure>> = BTreeMap::new();
+        for failure in failures.iter().filter(|failure| failure.kind != FailureKind::Error) {
+            lists.entry(failure.list).or_default().push(failure);
+        }
+        let mut lists: Vec<_> = lists.into_values().collect();
+        // A runner's closing summary names the tests most cheaply, since it has no gaps.
+        lists.sort_by_cached_key(|list| (list[0].kind, self.mean_cost(list), list[0].index));
+
+        let mut said: HashSet<u64> = HashSet::new();
+        let mut too_long = Vec::new();
+        for mut list in lists {
+            list.retain(|failure| !failure.words.iter().all(|word| said.contains(word)));
+            if self.require(&lines_of(list.iter().copied()), room - room / 12) {
+                said.extend(list.iter().flat_map(|failure| &failure.words));
+            } else {
+                too_long.push(list);
+            }
+        }
+        let share = |left: usize| (left * PARTIAL_SHARE.0 / PARTIAL_SHARE.1).min(MAX_PARTIAL_BYTES);
+        let limit = self.spent + share(room.saturating_sub(self.spent)) / 2;
+        for cause in causes {
+            self.require(&[*cause], limit);
+        }
+        let names = share(room.saturating_sub(self.spent)) / too_long.len().max(1);
+        for list in too_long {
+            let limit = self.spent + names;
+            list.iter().take_while(|failure| self.require(&failure.lines, limit)).count();
+        }
+    }
+
+    fn mean_cost(&self, list: &[&Failure]) -> usize {
+        let lines = lines_of(list.iter().copied());
+        let gaps = lines.windows(2).filter(|pair| pair[0] + 1 != pair[1]).count();
+        let found = lines.iter().filter_map(|line| self.indexes.binary_search(line).ok());
+        (found.map(|at| self.candidates[at].cost).sum::<usize>() + gaps * self.gap_cost)
+            / list.len()
+    }
+}
+
+fn lines_of<'a>(failures: impl Iterator<Item = &'a Failure>) -> Vec<usize> {
+    failures.flat_map(|failure| failure.lines.iter().copied()).collect()
+}
