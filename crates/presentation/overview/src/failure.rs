@@ -1,17 +1,57 @@
 //! The failure view that brun and `bread --errors` share: chosen lines of a log, as rows.
 
-use bounded_failure::{Budget, Evidence, Focus, Piece};
-use bounded_page::{Rendered, Room, Row, Style};
+use bounded_base::counted;
+use bounded_failure::{Budget, Evidence, Focus, Piece, Roster, Selection};
+use bounded_page::{Command, Frame, Rendered, Room, Row, Style};
 
-/// The rows that fill `room`, and how many lines of the log they quote.
-pub fn draw(style: Style, evidence: &Evidence, focus: Focus, room: Room) -> (Vec<Rendered>, u64) {
-    if room.bytes == 0 || room.lines == 0 {
-        return (Vec::new(), 0);
-    }
+/// The rows for `room`, and `frame` with what must be said of them. `reader` is a bread command
+/// that reads the log, if it was saved.
+pub fn draw(
+    style: Style,
+    evidence: &Evidence,
+    focus: Focus,
+    room: Room,
+    mut frame: Frame,
+    reader: Option<&Command>,
+) -> (Frame, Vec<Rendered>) {
     let cost = |piece: &Piece<'_>| Room::of(&render(style, piece)).bytes;
-    let pieces = evidence.select(focus, Budget { bytes: room.bytes, lines: room.lines }, &cost);
+    let Selection { pieces, failures_shown } = if room.bytes == 0 || room.lines == 0 {
+        Selection::default()
+    } else {
+        evidence.select(focus, Budget { bytes: room.bytes, lines: room.lines }, &cost)
+    };
+    if focus == Focus::Failure {
+        describe_roster(evidence.roster(), failures_shown, reader, &mut frame);
+    }
     let quoted = pieces.iter().filter(|piece| matches!(piece, Piece::Line { .. })).count();
-    (pieces.iter().map(|piece| render(style, piece)).collect(), quoted as u64)
+    let total = format!("{}{}", frame.at_least(), counted(evidence.lines(), "line"));
+    frame.truncated = Some(format!("showing {quoted} of {total}"));
+    (frame, pieces.iter().map(|piece| render(style, piece)).collect())
+}
+
+fn describe_roster(roster: &Roster, shown: usize, reader: Option<&Command>, frame: &mut Frame) {
+    let distinct = roster.entries().len();
+    // A log that could not be read to its end may hold more.
+    let exact = roster.incomplete_from().is_none() && !frame.uncounted && frame.errors.is_empty();
+    let is_whole = exact && shown == distinct;
+    let size = roster_size(roster, exact);
+    frame.summary.push(match (is_whole, distinct) {
+        (true, 0) => size,
+        (true, _) => format!("{size}, all shown"),
+        (false, _) => format!("{size}, {shown} shown"),
+    });
+    if !is_whole && let Some(reader) = reader {
+        let listing = reader.clone().without(&["plain"]).with("--errors").with("--summary");
+        frame.narrow.insert(0, listing);
+    }
+    let failures = serde_json::json!({ "distinct": distinct, "shown": shown, "exact": exact });
+    frame.extra.push(("failures", failures));
+}
+
+/// The start of the `[summary]` line of a report, and all of that of a listing.
+pub fn roster_size(roster: &Roster, exact: bool) -> String {
+    let at_least = if exact { "" } else { "at least " };
+    format!("lines that look like failures: {at_least}{} distinct", roster.entries().len())
 }
 
 pub fn render(style: Style, piece: &Piece<'_>) -> Rendered {

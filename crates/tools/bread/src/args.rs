@@ -170,8 +170,8 @@ pub(crate) struct View {
     /// The readable text of an HTML page or a notebook
     #[arg(long, conflicts_with_all = ["summary", "errors"], conflicts_with_all = SELECTORS)]
     pub text: bool,
-    /// The lines of a log that explain a failure, as brun shows them
-    #[arg(long, conflicts_with = "summary", conflicts_with_all = SELECTORS)]
+    /// The lines of a log that explain a failure, as brun shows them; with --summary, every failure
+    #[arg(long, conflicts_with_all = SELECTORS)]
     pub errors: bool,
 }
 

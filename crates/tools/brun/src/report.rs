@@ -134,21 +134,18 @@ impl<'a> Report<'a> {
             return overview.show(page, &frame, read_all.as_ref());
         }
         page.overview_within(if is_brief { SUCCESS_BYTES } else { usize::MAX }, |room| {
-            let (rows, what, total, next) = if asked.pattern.is_some() {
-                let rows = matching_rows(style, &matches, asked.tail.is_some(), room);
-                let all = counted(match_count, "matching line");
-                let what = format!("showing {} of {all}, of {} in all", rows.len(), self.lines);
-                // With every match shown, what is left to see is the rest of the log.
-                let next =
-                    if (rows.len() as u64) < match_count { &read_matches } else { &read_all };
-                (rows, what, match_count, next)
-            } else {
-                let (rows, quoted) = bounded_overview::draw(style, &evidence, focus, room);
-                let what = format!("showing {quoted} of {}", counted(self.lines, "line"));
-                (rows, what, self.lines, &read_all)
-            };
+            if asked.pattern.is_none() {
+                let frame = Frame { next: read_all.clone().map(Into::into), ..frame.clone() };
+                let reader = read_all.as_ref();
+                return bounded_overview::draw(style, &evidence, focus, room, frame, reader);
+            }
+            let rows = matching_rows(style, &matches, asked.tail.is_some(), room);
+            let all = counted(match_count, "matching line");
+            let what = format!("showing {} of {all}, of {} in all", rows.len(), self.lines);
+            // With every match shown, what is left to see is the rest of the log.
+            let next = if (rows.len() as u64) < match_count { &read_matches } else { &read_all };
             let next = next.clone().map(Into::into);
-            (Frame { truncated: Some(what), total, next, ..frame.clone() }, rows)
+            (Frame { truncated: Some(what), total: match_count, next, ..frame.clone() }, rows)
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The way in: text is pushed into a [`Digest`], which becomes the [`Evidence`] for reports.
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use crate::judge::{Analysis, Signal};
@@ -19,9 +20,9 @@ impl Digest {
         Self { first_line, cutter: Cutter::new(first_line), scanner: Scanner::default() }
     }
 
-    /// A digest whose roster starts at line `from`, is longer, and keeps the text of each entry.
-    pub fn for_listing(from: u64) -> Self {
-        Self { scanner: Scanner::with_roster(Roster::for_listing(from)), ..Self::new(1) }
+    /// A digest whose roster covers only these lines, is longer, and keeps the text of each entry.
+    pub fn for_listing(lines: RangeInclusive<u64>) -> Self {
+        Self { scanner: Scanner::with_roster(Roster::for_listing(lines)), ..Self::new(1) }
     }
 
     pub fn push(&mut self, text: &[u8]) {

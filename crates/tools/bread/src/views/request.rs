@@ -42,7 +42,7 @@ impl<'a> Request<'a> {
     /// A range of lines means nothing where the rows are not lines.
     pub fn refuse_ranges(&self, targets: &[Target]) -> Result<()> {
         let has_range = targets.iter().any(|target| target.span != Span::Whole);
-        if has_range && self.view.transforms() && !self.view.text {
+        if has_range && self.view.transforms() && !self.view.text && !self.view.errors {
             Err(no_ranges())
         } else {
             Ok(())

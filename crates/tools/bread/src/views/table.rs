@@ -18,11 +18,11 @@ struct View {
 
 /// The first that applies is run.
 const VIEWS: &[View] = &[
+    View { applies: errors::applies, run: errors::run, matches: false },
     View { applies: diff::applies, run: diff::run, matches: true },
     View { applies: records::applies, run: records::run, matches: true },
     View { applies: code::applies, run: code::run, matches: false },
     View { applies: html::applies, run: html::run, matches: false },
-    View { applies: errors::applies, run: errors::run, matches: false },
     View { applies: logs::applies, run: logs::run, matches: false },
     View { applies: |_, _| true, run: matching::run, matches: true },
 ];

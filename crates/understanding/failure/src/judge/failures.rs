@@ -66,7 +66,7 @@ fn list(text: &[u8], kind: FailureKind) -> u64 {
 fn lines_of(sample: &Sample, facts: &[Facts], index: usize) -> Vec<usize> {
     let text = text_at(sample, index);
     let following = (index + 1..facts.len()).take_while(|&at| facts[at].adjacent);
-    let mut following = following.take_while(|&at| !facts[at].cues.has(Cue::Blank));
+    let following = following.take_while(|&at| !facts[at].cues.has(Cue::Blank));
     let mut lines = vec![index];
     if line::starts_with_position(text) {
         let mut above = (0..index).rev().take_while(|&at| facts[at + 1].adjacent);
@@ -79,7 +79,14 @@ fn lines_of(sample: &Sample, facts: &[Facts], index: usize) -> Vec<usize> {
             lines.extend(index + 1..=last);
         }
     } else {
-        lines.extend(following.next().filter(|&at| line::continues_on(text, text_at(sample, at))));
+        let next = following.clone().next();
+        lines.extend(next.filter(|&at| line::continues_on(text, text_at(sample, at))));
+        // An error inside a macro or a template is often mended where that is used.
+        let is_use = |&at: &usize| {
+            let note = text_at(sample, at);
+            line::contains(note, "in expansion of") || line::contains(note, "requested here")
+        };
+        lines.extend(following.take(TITLE_LINES).take_while(|&at| !facts[at].cues.is_headline()).find(is_use));
     }
     lines
 }

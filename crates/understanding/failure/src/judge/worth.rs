@@ -20,6 +20,8 @@ const RARE_LINES: usize = 6;
 const RARE_WORTH: f32 = 0.3;
 /// How many lines at the start of a passage are tied together.
 const TIED_LINES: usize = 7;
+/// A stack frame of a library keeps this share of its worth.
+const LIBRARY_SHARE: f32 = 0.05;
 /// Each of those is worth at least this share of the line above it.
 const DETAIL_SHARE: f32 = 0.5;
 
@@ -133,6 +135,14 @@ fn settle(facts: &[Facts], mut of_line: Vec<f32>) -> Worth {
         for index in (lines.start..message).rev().take(TIED_LINES - 1) {
             tied[index + 1] = true;
             of_line[index] = of_line[index].max(of_line[index + 1] * DETAIL_SHARE);
+        }
+    }
+    // A library's frames seldom help, and must not come between the reader and the program's own.
+    for (index, line) in facts.iter().enumerate().skip(1) {
+        let follows_frame = facts[index - 1].cues.has(Cue::StackFrame);
+        if line.cues.has(Cue::LibraryFrame) && follows_frame {
+            of_line[index] *= LIBRARY_SHARE;
+            tied[index] = false;
         }
     }
     let floor = of_line.iter().copied().fold(0.0, f32::max) * FLOOR;

@@ -1,11 +1,11 @@
 //! Every distinct line of the stream that names a failure, with the number of its copies.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use bounded_base::hash::{Map, mix, mix_bytes};
 
 use super::sample::Line;
-use crate::line::{self, FailureKind};
+use crate::line::{self, FailureKind, contains};
 
 /// Each kind has a limit of its own, so that a flood of logged errors cannot shut out the tests.
 const ENTRIES_OF_A_KIND: usize = 20_000;
@@ -46,15 +46,17 @@ pub struct Roster {
     /// The first line that may have been missed.
     incomplete_from: Option<u64>,
     latest_test: Option<u64>,
+    /// The line that completes the latest entry, and is part of it.
+    continuation: Option<u64>,
     /// The latest line that began with a bare position, and a hash of the heading above it.
     latest_heading: (u64, u64),
-    /// For a listing: the line where it starts, and the text of the entries.
-    listing: Option<(u64, Vec<u8>)>,
+    /// For a listing: the lines that it covers, and the text of the entries.
+    listing: Option<(RangeInclusive<u64>, Vec<u8>)>,
 }
 
 impl Roster {
-    pub(crate) fn for_listing(from: u64) -> Self {
-        Self { listing: Some((from, Vec::new())), ..Self::default() }
+    pub(crate) fn for_listing(lines: RangeInclusive<u64>) -> Self {
+        Self { listing: Some((lines, Vec::new())), ..Self::default() }
     }
 
     /// In the order of the stream.
@@ -90,18 +92,20 @@ impl Roster {
         next: &[u8],
         before: impl Iterator<Item = Line<'a>>,
     ) -> Noted {
-        if self.listing.as_ref().is_some_and(|(from, _)| line.number < *from) {
+        if self.listing.as_ref().is_some_and(|(lines, _)| !lines.contains(&line.number)) {
             return Noted::LeftOut;
         }
         let (indented, next) = (line::judged(line.text), line::judged(next).trim_ascii());
         let text = indented.trim_ascii();
         let mut key = mix_bytes(0, identity(text));
-        if line::continues_on(text, next) {
+        let continues = line::continues_on(text, next);
+        if continues {
             key = mix_bytes(key, next);
         } else if line::starts_with_position(text) {
             key = mix(key, self.heading(line.number, before));
         }
         if let Some(&entry) = self.by_identity.get(&key) {
+            self.continuation = continues.then_some(line.number + 1);
             let found = &mut self.entries[entry as usize];
             found.count += 1;
             if found.kind == FailureKind::Test {
@@ -112,11 +116,17 @@ impl Roster {
         let is_indented = indented.first().is_some_and(u8::is_ascii_whitespace);
         let Some(kind) = FailureKind::of(text, is_indented, next) else { return Noted::NoFailure };
         let follows_test = self.latest_test.is_some_and(|test| line.number - test <= DETAIL_LINES);
-        if kind == FailureKind::Test {
-            self.latest_test = Some(line.number);
-        } else if kind != FailureKind::Crash && is_detail(text, is_indented && follows_test) {
-            return Noted::LeftOut;
+        let is_continuation = self.continuation == Some(line.number);
+        match kind {
+            FailureKind::Test => self.latest_test = Some(line.number),
+            FailureKind::Error if is_continuation => return Noted::LeftOut,
+            // Errors listed under a failed step have places of their own, and each needs its fix.
+            FailureKind::Diagnostic if contains(text, "error") => {}
+            FailureKind::Crash => {}
+            _ if is_detail(text, is_indented && follows_test) => return Noted::LeftOut,
+            _ => {}
         }
+        self.continuation = continues.then_some(line.number + 1);
         self.add(key, kind, line)
     }
 

@@ -34,6 +34,8 @@ pub(crate) enum Cue {
     LeadingLocation,
 
     StackFrame,
+    /// A stack frame outside the program's own code.
+    LibraryFrame,
     /// Quoted source with a gutter, or the carets under it.
     Source,
     /// Begins like a line of a diff, or with a mark that points at it.
@@ -66,6 +68,7 @@ impl Cues {
         }
         cues.set(Cue::StackFrame, form::is_stack_frame(text, cues.has(Cue::LeadingLocation)));
 
+        cues.set(Cue::LibraryFrame, cues.has(Cue::StackFrame) && form::is_in_library(text));
         cues.set(Cue::Source, form::is_source(text));
         cues.set(Cue::Pointer, matches!(text, [b'-' | b'+' | b'>' | b'E', b' ', ..]));
         let marked_check = text.starts_with(b"E ") && cues.has(Cue::AssertionWord);

@@ -33,11 +33,26 @@ pub(super) fn is_stack_frame(text: &[u8], starts_with_place: bool) -> bool {
             .is_some_and(|at| after_digits(&text[at + 1..]).trim_ascii_start().starts_with(b"0x"))
     };
     let is_numbered_symbol =
-        || after_digits(text).strip_prefix(b": ").is_some_and(|symbol| !symbol.contains(&b' '));
-    [&b"at "[..], b"from ", b"File \""].iter().any(|start| text.starts_with(start))
+        || after_digits(text).strip_prefix(b": ").is_some_and(|symbol| {
+            !symbol.contains(&b' ') || symbol.starts_with(b"<") || symbol.ends_with(b">")
+        });
+    [&b"at "[..], b"from ", b"File \"", b"# /", b"# ./"].iter().any(|start| text.starts_with(start))
         || is_numbered_address()
         || starts_with_place && is_bare_place()
         || is_numbered_symbol()
+}
+
+/// Whether a stack frame lies in a runtime or an installed library, going by the usual folders
+/// and namespaces.
+pub(super) fn is_in_library(frame: &[u8]) -> bool {
+    const PLACES: &str = "node_modules|node:|site-packages|dist-packages|/lib/python|/gems/|\
+        /usr/lib|/usr/share|/usr/local/|/vendor/|/rustc/|/.cargo/|/pkg/mod/|: core::|: std::|\
+        : __|: <|at java.|at jdk.|at sun.|at org.junit|at org.gradle|at org.apache.maven|at System.";
+    PLACES.split('|').any(|place| contains(frame, place))
+}
+
+pub(crate) fn contains(text: &[u8], part: &str) -> bool {
+    memchr::memchr_iter(part.as_bytes()[0], text).any(|at| text[at..].starts_with(part.as_bytes()))
 }
 
 pub(super) fn is_source(text: &[u8]) -> bool {

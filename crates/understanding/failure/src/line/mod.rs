@@ -7,7 +7,7 @@ mod verdict;
 pub(crate) mod wording;
 
 pub(crate) use cues::{Cue, Cues};
-pub(crate) use form::{continues_on, is_list_item, starts_with_position};
+pub(crate) use form::{contains, continues_on, is_list_item, starts_with_position};
 pub(crate) use verdict::FailureKind;
 
 /// Only the start of a line is judged, since only that could be shown.

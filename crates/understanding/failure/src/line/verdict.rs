@@ -5,7 +5,7 @@
 
 use bounded_base::vocabulary::{Meaning, Mention, mentions};
 
-use super::form;
+use super::form::{self, contains};
 
 /// In the order in which a report that cannot show every failure prefers them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +22,7 @@ pub(crate) enum FailureKind {
 /// A line that has only these words beside its verdict is a heading or a total, and names nothing.
 const GENERAL_WORDS: &str = "a an the there were was are with following some one or more of in \
     build test tests suite suites run result results overall example examples check checks \
-    compilation failure failures error errors exception skipped console s ms sec";
+    compilation failure failures error errors exception skipped console s m ms sec";
 
 impl FailureKind {
     pub(crate) const COUNT: usize = 4;
@@ -77,7 +77,8 @@ fn by_word(word: &Mention, is_located: bool) -> Option<FailureKind> {
         Meaning::Failure if !word.text.is_ascii() || is_phrase => {
             let is_planned = contains(word.after, "# TODO") || contains(word.after, "# SKIP");
             let is_mark = is_first(word) || word.before.ends_with(b": ") || is_last(word);
-            (is_mark && !is_planned).then_some(FailureKind::Test)
+            let is_total = word.next_digit().is_some() && contains(word.after, " problem");
+            (is_mark && !is_planned && !is_total).then_some(FailureKind::Test)
         }
         Meaning::Failure if word.ends_type_name() => is_thrown(word).then_some(FailureKind::Error),
         Meaning::Failure if is("failures") || is("fails") || is("failing") => None,
@@ -129,6 +130,7 @@ fn is_quoted(text: &[u8]) -> bool {
         "return ", ">  ",
     ];
     form::is_source(text) && !text.starts_with("│ Error".as_bytes())
+        || text.starts_with(b"+") && text.contains(&b'=')
         || STARTS.iter().any(|start| text.starts_with(start.as_bytes()))
 }
 
@@ -144,7 +146,10 @@ fn is_plain_diagnostic(text: &[u8], place: Option<usize>, is_indented: bool, nex
             let (position, message) = rest.split_at(memchr::memchr(b' ', rest).unwrap_or(0));
             let has_column = position.split(|byte| b":,".contains(byte)).count() > 3
                 || position.ends_with(b"):");
-            has_column && !message.starts_with(b"  ") && !is_remark(message.trim_ascii_start())
+            let complains = || {
+                mentions(message).any(|word| matches!(word.meaning, Meaning::Trouble | Meaning::Assertion))
+            };
+            (has_column || complains()) && !message.starts_with(b"  ") && !is_remark(message.trim_ascii_start())
         }
         _ if text.starts_with(b"e: ") => true,
         _ => form::points_to_place(next) && !is_indented && !text.is_empty() && !is_remark(text),
@@ -161,7 +166,7 @@ fn is_first(word: &Mention) -> bool {
 
 /// Nothing follows but punctuation, and a duration or a share.
 fn is_last(word: &Mention) -> bool {
-    let units = ["", "s", "ms", "sec", "secs", "seconds", "in", "after"];
+    let units = ["", "s", "ms", "sec", "secs", "seconds", "m", "in", "after"];
     let mut words = word.after.split(|byte| !byte.is_ascii_alphabetic());
     words.all(|word| units.iter().any(|unit| unit.as_bytes() == word))
 }
@@ -224,9 +229,12 @@ fn names_something(word: &Mention) -> bool {
 /// Whether the name of an exception's type reports one, as opposed to being source code.
 fn is_thrown(word: &Mention) -> bool {
     let mut earlier = word.before.rsplit(|&byte| byte == b' ');
-    let is_argument = earlier.next().is_some_and(|name| name.contains(&b'('));
+    let name = earlier.next().unwrap_or_default();
+    let is_argument = name.contains(&b'(');
     let stands_first = earlier.next().is_none_or(|word| word.ends_with(b":"));
     match word.after {
+        // A type's name has a capital, unlike the field `onError`.
+        _ if name.iter().all(u8::is_ascii_lowercase) => false,
         [b':', ..] | [b' ', b'[', ..] => !is_argument,
         [] | [b')', ..] | [b' ', b'a', b't', b' ', ..] => stands_first,
         _ => false,
@@ -256,8 +264,4 @@ fn is_error_label(word: &Mention) -> bool {
 /// As in `x: syntax error` and `make: *** [all] Error 2`, but not `returns an error`.
 fn ends_message(word: &Mention) -> bool {
     contains(word.before, ": ") && !word.before.ends_with(b" an ")
-}
-
-fn contains(text: &[u8], part: &str) -> bool {
-    text.windows(part.len()).any(|window| window == part.as_bytes())
 }

@@ -31,7 +31,8 @@ struct Field<'a> {
     lines: Vec<Line<'a>>,
     candidates: Vec<Candidate>,
     gap_cost: usize,
-    /// No piece counts for less than its part of the bytes, so that one limit enforces both.
+    /// Where lines are scarce, no piece counts for less than its part of the bytes, so that one
+    /// limit enforces both.
     least_cost: usize,
 }
 
@@ -45,11 +46,10 @@ pub(crate) fn excerpt<'a>(
 ) -> Option<Vec<Piece<'a>>> {
     let budget = Budget { bytes: budget.bytes.min(MAX_BYTES), ..budget };
     let mut room = budget.bytes;
+    let mut least_cost = 0;
     // The counts in the gaps, and the true size of each gap's notice, are known only at the end.
     // Where they do not fit, the next attempt leaves room for them, and more each time.
     for attempt in 0.. {
-        // Lines limit a report only where they are scarce, so the first attempt goes by bytes.
-        let least_cost = if attempt < 2 { 0 } else { budget.bytes / budget.lines.max(1) };
         let mut field = Field::new(sample, worth, budget, least_cost, cost);
         let length = field.plan(sample, worth, room, cost);
         let chooser = Chooser { candidates: &field.candidates, gap_cost: field.gap_cost };
@@ -62,9 +62,13 @@ pub(crate) fn excerpt<'a>(
             pieces.push(shown(line));
             next = line.number + 1;
         }
+        if pieces.len() > budget.lines && least_cost == 0 {
+            least_cost = (budget.bytes / budget.lines.max(1)).max(1);
+            continue;
+        }
         let excess = |pieces: &[Piece]| {
             let bytes = pieces.iter().map(cost).sum::<usize>().saturating_sub(budget.bytes);
-            bytes.max(pieces.len().saturating_sub(budget.lines) * least_cost.max(1))
+            bytes.max(pieces.len().saturating_sub(budget.lines) * least_cost)
         };
         let kept: Vec<usize> = chosen().map(|at| field.indexes[at]).collect();
         let uncounted = pieces.clone();
@@ -129,10 +133,12 @@ impl<'a> Field<'a> {
                 }
             }
         };
-        let length = plan.length(failures.len()).min(room);
+        // Where lines are scarcer than bytes, the report is short already.
+        let length = if self.least_cost > 0 { room } else { plan.length(failures.len()).min(room) };
         let mut tail_left = tail_room(length);
         for index in (0..sample.len()).rev().take(TAIL_LINES) {
-            let Some(left) = tail_left.checked_sub(cost(&shown(sample.line(index)))) else { break };
+            let line_cost = cost(&shown(sample.line(index))).max(self.least_cost);
+            let Some(left) = tail_left.checked_sub(line_cost) else { break };
             tail_left = left;
             plan.require(&[index], length);
         }

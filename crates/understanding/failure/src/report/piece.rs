@@ -31,7 +31,7 @@ pub enum Piece<'a> {
 }
 
 /// The pieces of a report.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection<'a> {
     pub pieces: Vec<Piece<'a>>,
     /// How many of the roster's entries are among them.

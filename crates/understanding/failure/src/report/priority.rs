@@ -11,6 +11,9 @@ use crate::line::FailureKind;
 const DETAIL_BYTES: usize = 2600;
 const DETAIL_BYTES_PER_FAILURE: usize = 250;
 const MAX_DETAIL_BYTES: usize = 4000;
+/// A report grows beyond that, up to this length, to take in lines of at least this worth.
+const MAX_STRONG_BYTES: usize = 6800;
+const STRONG_WORTH: f32 = 0.1;
 /// Where the roster cannot be shown whole, its first entries get this share of the room, up to a
 /// number of bytes. The rest needs a second call in any case.
 const PARTIAL_SHARE: (usize, usize) = (1, 2);
@@ -42,7 +45,10 @@ impl<'a> Plan<'a> {
     /// The length that the report should have, once the roster has its room.
     pub(super) fn length(&self, failures: usize) -> usize {
         let detail = DETAIL_BYTES + DETAIL_BYTES_PER_FAILURE * failures.saturating_sub(1);
-        self.spent + detail.min(MAX_DETAIL_BYTES)
+        let strong = self.candidates.iter().filter(|line| !line.required && line.worth >= STRONG_WORTH);
+        let strong: usize = strong.map(|line| line.cost).sum();
+        let length = self.spent + detail.min(MAX_DETAIL_BYTES);
+        length.max((self.spent + strong + strong / 2).min(MAX_STRONG_BYTES))
     }
 
     /// Requires all of these lines of the sample if the total then stays within `room`, or none.
@@ -85,7 +91,10 @@ impl<'a> Plan<'a> {
     /// place for each error if those fit, and else each different cause and the first names.
     pub(super) fn require_some(&mut self, failures: &[Failure], causes: &[usize], room: usize) {
         let mut lists: BTreeMap<u64, Vec<&Failure>> = BTreeMap::new();
-        for failure in failures.iter().filter(|failure| failure.kind != FailureKind::Error) {
+        // Other errors stand in only where no test and no place is named.
+        let is_named = |failure: &&Failure| failure.kind != FailureKind::Error;
+        let has_named = failures.iter().any(|failure| is_named(&failure));
+        for failure in failures.iter().filter(|failure| is_named(failure) || !has_named) {
             lists.entry(failure.list).or_default().push(failure);
         }
         let mut lists: Vec<_> = lists.into_values().collect();

@@ -71,7 +71,7 @@ fn numbering_starts_where_it_is_told_to() {
     let mut digest = Digest::new(41);
     digest.push(b"a\nb\nc\n");
     let evidence = digest.finish();
-    let pieces = evidence.select(Focus::Failure, Budget { bytes: 150, lines: 2 }, &|_| 1);
+    let pieces = evidence.select(Focus::Failure, Budget { bytes: 150, lines: 2 }, &|_| 1).pieces;
     assert_eq!(pieces.iter().map(render).collect::<String>(), "[omitted: lines 41-42]\n43:c\n");
     assert_eq!(evidence.lines(), 3);
 }

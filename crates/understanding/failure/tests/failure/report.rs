@@ -31,7 +31,7 @@ pub fn select<'a>(
     focus: Focus,
     budget: Budget,
 ) -> Vec<Piece<'a>> {
-    let pieces = evidence.select(focus, budget, &|piece| render(piece).len());
+    let pieces = evidence.select(focus, budget, &|piece| render(piece).len()).pieces;
     assert!(pieces.len() <= budget.lines);
     assert!(pieces.iter().map(|piece| render(piece).len()).sum::<usize>() <= budget.bytes);
     let lines: Vec<&[u8]> = (text.split_inclusive(|&byte| byte == b'\n'))
