@@ -30,6 +30,7 @@ const LOG: Sample = Sample {
         "--since 09:00:05",
         "--since 09:00:05 --match took",
         "--summary",
+        "--errors --summary",
         "--plain --match .",
         "--count-by line",
         "--count-by 1s",

@@ -4,6 +4,7 @@ mod pipelines;
 mod properties;
 mod redraws;
 mod report;
+mod roster;
 mod secrets;
 mod signals;
 mod store;

@@ -7,7 +7,7 @@ use super::passages::{self, Passage};
 use super::{repeats, signals};
 
 /// A line worth less than this share of the best is left out, even if there is room.
-const FLOOR: f32 = 0.0007;
+const FLOOR: f32 = 0.0015;
 /// The nth of this many best failures with different wording is worth at least 1/n.
 const LEADING_CAUSES: usize = 12;
 

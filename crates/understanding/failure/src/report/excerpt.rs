@@ -94,7 +94,8 @@ impl<'a> Field<'a> {
             indexes: contenders(worth),
             lines: Vec::new(),
             candidates: Vec::new(),
-            gap_cost: typical_gap.map_or(0, |gap| cost(&gap)).max(least),
+            // JSON has no rows for gaps, but the chooser keeps lines together by their price.
+            gap_cost: typical_gap.map_or(0, |gap| cost(&gap)).max(least).max(1),
             least_cost: least,
         };
         let longest = (budget.bytes / 3).clamp(80, LINE_BYTES);

@@ -13,7 +13,7 @@ const DETAIL_BYTES_PER_FAILURE: usize = 250;
 const MAX_DETAIL_BYTES: usize = 4000;
 /// A report grows beyond that, up to this length, to take in lines of at least this worth.
 const MAX_STRONG_BYTES: usize = 6800;
-const STRONG_WORTH: f32 = 0.1;
+const STRONG_WORTH: f32 = 0.02;
 /// Where the roster cannot be shown whole, its first entries get this share of the room, up to a
 /// number of bytes. The rest needs a second call in any case.
 const PARTIAL_SHARE: (usize, usize) = (1, 2);

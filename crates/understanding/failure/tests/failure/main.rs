@@ -2,3 +2,4 @@ mod causes;
 mod large;
 mod properties;
 mod report;
+mod roster;
