@@ -55,7 +55,8 @@ fn read(labels: &Path) -> Result<Vec<Line>, Box<dyn Error>> {
 
 /// Adds the gradient of one log's mean log-likelihood, times `share`.
 fn add_gradient(log: &[Line], weights: &Weights, share: f32, gradient: &mut Weights) {
-    let odds: Vec<f32> = log.iter().map(|line| line.score(|signal| weights[&signal]).exp()).collect();
+    let odds: Vec<f32> =
+        log.iter().map(|line| line.score(|signal| weights[&signal]).exp()).collect();
     let total: f32 = odds.iter().sum();
     let labelled = log.iter().filter(|line| line.is_evidence).count() as f32;
     for (line, odds) in log.iter().zip(odds) {
@@ -68,7 +69,9 @@ fn add_gradient(log: &[Line], weights: &Weights, share: f32, gradient: &mut Weig
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = std::env::args_os().nth(1).ok_or("usage: fit_weights FOLDER")?;
-    let mut paths = std::fs::read_dir(folder)?.map(|file| Ok(file?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    let mut paths = std::fs::read_dir(folder)?
+        .map(|file| Ok(file?.path()))
+        .collect::<std::io::Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
     paths.sort();
     let mut logs = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;

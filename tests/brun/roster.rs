@@ -5,7 +5,9 @@ use serde_json::json;
 use super::sandbox;
 
 fn failing(cases: u32) -> String {
-    format!("sh -c 'seq 3000; seq -f \"case_%g FAILED\" {cases}; echo case_1 FAILED; seq 3000; exit 1'")
+    format!(
+        "sh -c 'seq 3000; seq -f \"case_%g FAILED\" {cases}; echo case_1 FAILED; seq 3000; exit 1'"
+    )
 }
 
 #[test]
@@ -25,7 +27,8 @@ fn a_cut_roster_gives_both_numbers_and_a_listing_of_all() {
     let sandbox = sandbox();
     let ran = sandbox.sh(&format!("brun {}", failing(900)));
     ran.exits(1).bounded().says(":case_1 FAILED").says(":case_10 FAILED");
-    let shown = ran.out.lines().filter(|line| line.ends_with("FAILED") && !line.starts_with("3901:"));
+    let shown =
+        ran.out.lines().filter(|line| line.ends_with("FAILED") && !line.starts_with("3901:"));
     ran.says(&format!("900 distinct, {} shown", shown.count()));
     assert!(!ran.all().contains("all shown"));
 

@@ -7,5 +7,5 @@ mod json;
 mod kind;
 
 pub use examiner::Examiner;
-pub use kind::Overview;
 pub use failure::{draw, render, roster_size, with_row};
+pub use kind::Overview;

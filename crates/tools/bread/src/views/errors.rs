@@ -14,7 +14,11 @@ use crate::sources::Sources;
 use crate::target::Span;
 
 /// The evidence in `input`, the first `keep` bytes of it, and how reading ended.
-fn digest(mut digest: Digest, input: &mut dyn Read, keep: usize) -> (Evidence, Vec<u8>, io::Result<()>) {
+fn digest(
+    mut digest: Digest,
+    input: &mut dyn Read,
+    keep: usize,
+) -> (Evidence, Vec<u8>, io::Result<()>) {
     let (mut start, mut buffer) = (Vec::new(), vec![0; CHUNK]);
     loop {
         match input.read(&mut buffer) {
@@ -71,7 +75,11 @@ pub(super) fn applies(request: &Request<'_>, _: &Input<'_>) -> bool {
     request.view.errors
 }
 
-pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> view::Result<()> {
+pub(super) fn run(
+    request: &Request<'_>,
+    input: &mut Input<'_>,
+    sink: &mut dyn Sink,
+) -> view::Result<()> {
     if request.view.summary { list_roster(input, sink) } else { list_report(input, sink) }
 }
 
@@ -83,11 +91,14 @@ fn list_roster(input: &mut Input<'_>, sink: &mut dyn Sink) -> view::Result<()> {
     let is_exact = roster.incomplete_from().is_none() && outcome.is_ok();
     sink.summary(bounded_overview::roster_size(roster, is_exact));
     if let Some(line) = roster.incomplete_from() {
-        sink.note(format!("failures may be missing from line {line} on; list the range :{line}- next"));
+        sink.note(format!(
+            "failures may be missing from line {line} on; list the range :{line}- next"
+        ));
     }
     for entry in roster.entries() {
         let (text, omitted_bytes) = roster.text(entry);
-        let copies = if entry.count > 1 { format!("[{} times] ", entry.count) } else { String::new() };
+        let copies =
+            if entry.count > 1 { format!("[{} times] ", entry.count) } else { String::new() };
         give(sink, entry.line, &copies, text, entry.count, omitted_bytes)?;
     }
     Ok(outcome?)

@@ -49,38 +49,38 @@ impl List {
 }
 
 pub(super) fn of(sample: &Sample, roster: &Roster) -> Vec<Facts> {
-        let last_number = sample.line(sample.len() - 1).number;
-        let mut frequencies: HashMap<Likeness, u64> = HashMap::default();
-        let mut list = List::default();
-        let mut facts: Vec<Facts> = (0..sample.len())
-            .map(|index| {
-                let line = sample.line(index);
-                let text = line::judged(line.text);
-                let likeness = Likeness::of(line.text);
-                let frequency = frequencies.entry(likeness).or_default();
-                *frequency += 1;
-                let (cues, wording) = (Cues::of(text), wording::wording(text));
-                Facts {
-                    cues,
-                    wording,
-                    list_depth: list.advance(cues, wording::opening(text), wording),
-                    likeness,
-                    text: mix_bytes(0, text.trim_ascii()),
-                    bytes: text.trim_ascii().len() as u16,
-                    indent: (text.len() - text.trim_ascii_start().len()) as u16,
-                    adjacent: sample.is_adjacent(index),
-                    is_first: *frequency == 1,
-                    frequency: 1.0,
-                    lines_after: (last_number - line.number) as f32,
-                }
-            })
-            .collect();
-        for (likeness, _, lines) in sample.skipped.counts() {
-            frequencies.entry(likeness).and_modify(|frequency| *frequency += lines);
-        }
-        for line in &mut facts {
-            line.frequency = frequencies[&line.likeness] as f32;
-        }
+    let last_number = sample.line(sample.len() - 1).number;
+    let mut frequencies: HashMap<Likeness, u64> = HashMap::default();
+    let mut list = List::default();
+    let mut facts: Vec<Facts> = (0..sample.len())
+        .map(|index| {
+            let line = sample.line(index);
+            let text = line::judged(line.text);
+            let likeness = Likeness::of(line.text);
+            let frequency = frequencies.entry(likeness).or_default();
+            *frequency += 1;
+            let (cues, wording) = (Cues::of(text), wording::wording(text));
+            Facts {
+                cues,
+                wording,
+                list_depth: list.advance(cues, wording::opening(text), wording),
+                likeness,
+                text: mix_bytes(0, text.trim_ascii()),
+                bytes: text.trim_ascii().len() as u16,
+                indent: (text.len() - text.trim_ascii_start().len()) as u16,
+                adjacent: sample.is_adjacent(index),
+                is_first: *frequency == 1,
+                frequency: 1.0,
+                lines_after: (last_number - line.number) as f32,
+            }
+        })
+        .collect();
+    for (likeness, _, lines) in sample.skipped.counts() {
+        frequencies.entry(likeness).and_modify(|frequency| *frequency += lines);
+    }
+    for line in &mut facts {
+        line.frequency = frequencies[&line.likeness] as f32;
+    }
     let entries = roster.entries().iter().filter_map(|entry| sample.index_of(entry.line));
     let failures: HashSet<u64> = entries.map(|index| facts[index].text).collect();
     for line in &mut facts {

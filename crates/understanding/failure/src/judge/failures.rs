@@ -86,7 +86,12 @@ fn lines_of(sample: &Sample, facts: &[Facts], index: usize) -> Vec<usize> {
             let note = text_at(sample, at);
             line::contains(note, "in expansion of") || line::contains(note, "requested here")
         };
-        lines.extend(following.take(TITLE_LINES).take_while(|&at| !facts[at].cues.is_headline()).find(is_use));
+        lines.extend(
+            following
+                .take(TITLE_LINES)
+                .take_while(|&at| !facts[at].cues.is_headline())
+                .find(is_use),
+        );
     }
     lines
 }

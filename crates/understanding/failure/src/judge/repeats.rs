@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 
 use super::facts::Facts;
-use crate::line::Cue;
 use super::passages::{self, Passage};
+use crate::line::Cue;
 
 /// Of a message that recurs more often than this, only a few copies are shown.
 const MANY_COPIES: usize = 20;

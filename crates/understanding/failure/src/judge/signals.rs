@@ -1,9 +1,9 @@
 //! Measures the signals of each line.
 
-use crate::line::Cue;
-use super::weights::Signal;
 use super::facts::Facts;
 use super::passages;
+use super::weights::Signal;
+use crate::line::Cue;
 
 const CUE_SIGNALS: [(Cue, Signal); 24] = [
     (Cue::ErrorWord, Signal::ErrorWord),

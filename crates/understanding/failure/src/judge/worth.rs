@@ -2,9 +2,9 @@
 
 use super::facts::Facts;
 use super::failures::Failure;
-use crate::line::{Cue, FailureKind};
 use super::passages::{self, Passage};
 use super::{repeats, signals};
+use crate::line::{Cue, FailureKind};
 
 /// A line worth less than this share of the best is left out, even if there is room.
 const FLOOR: f32 = 0.0015;
@@ -85,7 +85,9 @@ fn lift_leading_causes(facts: &[Facts], worth: &mut [f32]) -> Vec<usize> {
     let mut lifted: Vec<usize> = Vec::new();
     for (is_failure, message) in messages {
         let limit = if is_failure { LEADING_CAUSES } else { LEADING_COMPLAINTS };
-        if lifted.len() < limit && lifted.iter().all(|&at| facts[at].wording != facts[message].wording) {
+        if lifted.len() < limit
+            && lifted.iter().all(|&at| facts[at].wording != facts[message].wording)
+        {
             lifted.push(message);
             worth[message] = worth[message].max(1.0 / lifted.len() as f32);
         }

@@ -32,7 +32,11 @@ impl Block {
     }
 
     /// The lines in these bytes, of which the first has the given number.
-    pub(crate) fn lines_in(&self, bytes: Range<usize>, number: u64) -> impl Iterator<Item = Line<'_>> {
+    pub(crate) fn lines_in(
+        &self,
+        bytes: Range<usize>,
+        number: u64,
+    ) -> impl Iterator<Item = Line<'_>> {
         let mut rest = &self.text[bytes];
         (number..).map_while(move |number| {
             let end = memchr(b'\n', rest)?;
@@ -84,7 +88,11 @@ impl Cutter {
 
     /// `retire` is given each block that leaves the tail, with the next, and returns a buffer to
     /// use again.
-    pub(crate) fn push(&mut self, mut text: &[u8], retire: &mut impl FnMut(Block, Option<&Block>) -> Vec<u8>) {
+    pub(crate) fn push(
+        &mut self,
+        mut text: &[u8],
+        retire: &mut impl FnMut(Block, Option<&Block>) -> Vec<u8>,
+    ) {
         while !text.is_empty() {
             let filling = BLOCK_BYTES.saturating_sub(self.open.text.len()).min(text.len());
             let newline = memchr(b'\n', &text[filling..]).map(|at| filling + at);

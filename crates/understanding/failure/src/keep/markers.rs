@@ -57,7 +57,8 @@ enum Searcher {
 impl Searcher {
     fn new(markers: &[&str]) -> Self {
         packed::Searcher::new(markers).map(Self::Simd).unwrap_or_else(|| {
-            let searcher = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(markers);
+            let searcher =
+                AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(markers);
             Self::Portable(searcher.expect("the markers are few and short"))
         })
     }

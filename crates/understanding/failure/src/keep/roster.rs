@@ -33,9 +33,14 @@ pub(super) enum Noted {
     NoFailure,
     /// It explains a failure that has its own entry, or there was no room for it.
     LeftOut,
-    Copy { entry: usize },
+    Copy {
+        entry: usize,
+    },
     /// `rank` is the number of earlier entries of its kind.
-    New { entry: usize, rank: usize },
+    New {
+        entry: usize,
+        rank: usize,
+    },
 }
 
 #[derive(Default)]

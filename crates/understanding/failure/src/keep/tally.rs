@@ -48,7 +48,9 @@ impl Tally {
 
     /// Whether every skipped line of this kind was counted.
     pub(crate) fn is_exact(&self, likeness: Likeness) -> bool {
-        !self.abandoned && likeness.is_marked() && self.latest.get(&likeness).map_or(!self.overflowed, Option::is_some)
+        !self.abandoned
+            && likeness.is_marked()
+            && self.latest.get(&likeness).map_or(!self.overflowed, Option::is_some)
     }
 
     /// Each count as the kind, the number of the gap's first line, and how many lines.

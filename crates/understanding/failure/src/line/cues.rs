@@ -77,10 +77,7 @@ impl Cues {
             marked_check
                 || text.get(..10).is_some_and(|word| word.eq_ignore_ascii_case(b"assertion ")),
         );
-        cues.set(
-            Cue::ListItem,
-            form::is_list_item(text),
-        );
+        cues.set(Cue::ListItem, form::is_list_item(text));
         cues.set(Cue::Banner, form::is_banner(text));
         cues.set(Cue::Command, line.starts_with(b"$ "));
         cues.set(Cue::EndsWithColon, text.ends_with(b":"));
@@ -166,4 +163,3 @@ impl Cues {
         self.is_alarm() || self.has(Cue::WarningLabel)
     }
 }
-

@@ -32,10 +32,11 @@ pub(super) fn is_stack_frame(text: &[u8], starts_with_place: bool) -> bool {
         memchr::memchr(b'#', &text[..text.len().min(12)])
             .is_some_and(|at| after_digits(&text[at + 1..]).trim_ascii_start().starts_with(b"0x"))
     };
-    let is_numbered_symbol =
-        || after_digits(text).strip_prefix(b": ").is_some_and(|symbol| {
+    let is_numbered_symbol = || {
+        after_digits(text).strip_prefix(b": ").is_some_and(|symbol| {
             !symbol.contains(&b' ') || symbol.starts_with(b"<") || symbol.ends_with(b">")
-        });
+        })
+    };
     [&b"at "[..], b"from ", b"File \"", b"# /", b"# ./"].iter().any(|start| text.starts_with(start))
         || is_numbered_address()
         || starts_with_place && is_bare_place()

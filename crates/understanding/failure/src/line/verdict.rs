@@ -147,9 +147,12 @@ fn is_plain_diagnostic(text: &[u8], place: Option<usize>, is_indented: bool, nex
             let has_column = position.split(|byte| b":,".contains(byte)).count() > 3
                 || position.ends_with(b"):");
             let complains = || {
-                mentions(message).any(|word| matches!(word.meaning, Meaning::Trouble | Meaning::Assertion))
+                mentions(message)
+                    .any(|word| matches!(word.meaning, Meaning::Trouble | Meaning::Assertion))
             };
-            (has_column || complains()) && !message.starts_with(b"  ") && !is_remark(message.trim_ascii_start())
+            (has_column || complains())
+                && !message.starts_with(b"  ")
+                && !is_remark(message.trim_ascii_start())
         }
         _ if text.starts_with(b"e: ") => true,
         _ => form::points_to_place(next) && !is_indented && !text.is_empty() && !is_remark(text),
@@ -251,7 +254,8 @@ fn is_error_label(word: &Mention) -> bool {
         && word.text[0] == b'e'
         && word.before.is_empty()
         && matches!(word.after, [b' ', b'a'..=b'z', ..]);
-    let is_field = word.before.ends_with(b"\"") && word.after.starts_with(b"\"")
+    let is_field = word.before.ends_with(b"\"")
+        && word.after.starts_with(b"\"")
         && contains(word.before, "level")
         || word.before.ends_with(b"level=");
     let follows_place = word.before.ends_with(b": ") && word.after.starts_with(b" ");

@@ -101,7 +101,8 @@ impl<'a> Field<'a> {
         let longest = (budget.bytes / 3).clamp(80, LINE_BYTES);
         for &index in &field.indexes {
             let is_minor_end = index + 1 == sample.len() && worth.of_line[index] < 0.1;
-            let limit = if is_minor_end { longest.min(80 + tail_room(budget.bytes)) } else { longest };
+            let limit =
+                if is_minor_end { longest.min(80 + tail_room(budget.bytes)) } else { longest };
             let line = clip_to_cost(sample.line(index), limit, cost);
             let adjacent = line.number == field.lines.last().map_or(first_line, |up| up.number + 1);
             field.lines.push(line);

@@ -45,7 +45,8 @@ impl<'a> Plan<'a> {
     /// The length that the report should have, once the roster has its room.
     pub(super) fn length(&self, failures: usize) -> usize {
         let detail = DETAIL_BYTES + DETAIL_BYTES_PER_FAILURE * failures.saturating_sub(1);
-        let strong = self.candidates.iter().filter(|line| !line.required && line.worth >= STRONG_WORTH);
+        let strong =
+            self.candidates.iter().filter(|line| !line.required && line.worth >= STRONG_WORTH);
         let strong: usize = strong.map(|line| line.cost).sum();
         let length = self.spent + detail.min(MAX_DETAIL_BYTES);
         length.max((self.spent + strong + strong / 2).min(MAX_STRONG_BYTES))

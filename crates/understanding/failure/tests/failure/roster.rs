@@ -115,7 +115,8 @@ fn expected_errors_do_not_bury_the_real_one() {
 #[test]
 fn a_rare_line_is_found_without_any_known_word() {
     let rare = "worker 3 gave up on the queue\n";
-    let report = Report::of(&[&routine(40_000), rare, &routine(40_000)].concat(), Focus::Failure, 7200);
+    let report =
+        Report::of(&[&routine(40_000), rare, &routine(40_000)].concat(), Focus::Failure, 7200);
     report.assert_shows(rare);
     assert!(report.text.len() < 1500, "{}", report.text);
 }
