@@ -117,6 +117,9 @@ impl Automaton {
     }
 
     pub fn find_at(&self, text: &[u8], mut from: usize) -> Option<Range<usize>> {
+        if from == 0 && self.clue.as_ref().is_some_and(|clue| clue.find(text).is_none()) {
+            return None;
+        }
         while from <= text.len() {
             let found = self.matcher.find_at(text, from).ok()??;
             let here = Input::new(text).range(found.start()..).anchored(Anchored::Yes);

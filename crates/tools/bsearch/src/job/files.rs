@@ -40,6 +40,11 @@ impl Search<'_> {
         let listing = &batch.listing;
         let short_read_is_end = batch.entries().len() > 2 && batch.short_read_is_end();
         let decodes = self.decoding.plain || self.decoding.encoding.is_some();
+        let room = bounded_input::landing(
+            &mut scratch.buffer,
+            0,
+            if decodes { BINARY_PROBE } else { CHUNK },
+        );
         let (mut files, mut bytes) = (0, 0);
         for entry in batch.entries().iter().filter(|entry| matches!(entry.scope, Scope::In)) {
             let (name, path) = (listing.name(entry), || listing.path(entry));
@@ -62,7 +67,7 @@ impl Search<'_> {
             if self.decoding.deadline.passed() {
                 return report(Event::OutOfTime(listing.root, path()));
             }
-            let buffer = &mut scratch.buffer[..if decodes { BINARY_PROBE } else { CHUNK }];
+            let buffer = &mut scratch.buffer[room.clone()];
             let read = batch
                 .open(entry)
                 .and_then(|file| Ok((fill(&file, buffer, short_read_is_end)?, file)));
@@ -192,15 +197,13 @@ impl Search<'_> {
         };
         if spans_lines || (self.query.enclosing.is_some() && self.is_showing()) {
             let most = if spans_lines { u64::MAX } else { LARGEST_SOURCE as u64 };
-            let (mut spool, mut buffer) = (Spool::default(), vec![0; CHUNK]);
+            let (mut spool, mut input) = (Spool::default(), Buffer::new(&mut reader));
             let ended = loop {
-                match reader
-                    .read(&mut buffer)
-                    .and_then(|read| spool.add(&buffer[..read]).map(|()| read))
-                {
-                    Ok(1..) if spool.len > most => break Ok(false),
-                    Ok(1..) => {}
-                    end => break end.map(|_| true),
+                let more = input.fill_by(CHUNK);
+                let read = input.unread().len();
+                match spool.add(input.take(read)).and(more) {
+                    Ok(true) if spool.len <= most => {}
+                    end => break end.map(|more| !more),
                 }
             };
             match (spool.finish(), ended) {

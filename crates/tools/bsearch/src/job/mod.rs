@@ -26,7 +26,7 @@ impl Job for Search<'_> {
     type Scratch = Scratch;
 
     fn scratch(&self) -> Scratch {
-        Scratch { scanner: self.scanner(), buffer: vec![0; 1 + CHUNK + OVERHANG] }
+        Scratch { scanner: self.scanner(), buffer: vec![0; CHUNK + 2 * OVERHANG] }
     }
 
     fn work(&self, scratch: &mut Scratch, task: Task, steps: &mut Steps) {
