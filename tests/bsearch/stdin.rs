@@ -53,6 +53,14 @@ fn an_endless_pipe_ends_once_the_answer_is_known() {
 }
 
 #[test]
+fn the_last_rows_of_a_long_pipe_have_their_true_line_numbers() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.sh("seq 300000 | bsearch -n 7");
+    let rest = sandbox.sh(&(first.next_command().unwrap() + " --no-limit"));
+    assert_eq!(first.data() + &rest.out, sandbox.sh("seq 300000 | grep -n 7").out);
+}
+
+#[test]
 fn a_cursor_continues_the_walk_whatever_is_on_stdin() {
     let sandbox = Sandbox::new();
     let next = sandbox.sh("seq 600 >f; bsearch '[0-9]'").next_command().unwrap();

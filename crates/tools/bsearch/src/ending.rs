@@ -103,13 +103,14 @@ impl Ending<'_> {
         };
         let mut log = None;
         if printer.pager.fits(&frame) || printer.pager.page().is_strict() {
-            saved.log.discard();
+            saved.finish().discard();
         } else {
-            saved.flush();
-            if let Some(path) = saved.log.save_for_hints(|note| frame.note(note)) {
-                let len = saved.log.gap().map_or(saved.end().row, |gap| gap.offset);
-                log = Some(SavedRows { id: saved.log.id().into(), path, len });
-                if !saved.has_room() {
+            let (end, is_full) = (saved.end().row, !saved.has_room());
+            let mut file = saved.finish();
+            if let Some(path) = file.save_for_hints(|note| frame.note(note)) {
+                let len = file.gap().map_or(end, |gap| gap.offset);
+                log = Some(SavedRows { id: file.id().into(), path, len });
+                if is_full {
                     frame.note("the log is full, so the later pages lack the last rows");
                 }
             }

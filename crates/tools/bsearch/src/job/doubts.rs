@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bounded_base::escape;
-use bounded_input::Plain;
 use unicode_normalization::{UnicodeNormalization, is_nfc, is_nfd};
 
 /// A longer block is a single line, which would take too much memory to convert.
@@ -59,7 +58,6 @@ impl Doubts {
     pub fn raised_by(
         &self,
         block: &[u8],
-        may_have_colour: bool,
         matches_more: impl Fn(&[u8]) -> bool,
     ) -> impl Iterator<Item = Doubt> {
         let converts = block.len() <= LONGEST_CONVERTED;
@@ -67,9 +65,8 @@ impl Doubts {
             _ if !self.open[*doubt as usize].load(Ordering::Relaxed) => false,
             Doubt::Encoding => str::from_utf8(block).is_err(),
             Doubt::Colour => {
-                let has_codes =
-                    may_have_colour && converts && memchr::memchr(0x1b, block).is_some();
-                has_codes && matches_more(&Plain::of(block))
+                let has_codes = converts && memchr::memchr(0x1b, block).is_some();
+                has_codes && matches_more(&bounded_input::plain(block))
             }
             Doubt::UnicodeForm => {
                 converts

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bounded_base::Error;
 use bounded_input::{BINARY_PROBE, Body, Buffer, CHUNK, Decoding, Foreign, Handle, Region};
-use bounded_outline::{LARGEST_SOURCE, Language};
+use bounded_outline::LARGEST_SOURCE;
 use bounded_parallel::Step;
 use bounded_walk::{Batch, FileKind, Reason, Scope};
 use bytes::Bytes;
@@ -93,9 +93,7 @@ impl Search<'_> {
                 self.decode(Handle::File(file, 0), source(), steps);
             } else {
                 let hits = scratch.scanner.scan(block, self.wanted_of_file(name));
-                // Looking through all the code of a tree for colour would slow every search.
-                let may_have_colour = !binary && Language::of_path(name).is_none();
-                self.check_doubts(&scratch.scanner, block, &hits, may_have_colour, path, steps);
+                self.check_doubts(&scratch.scanner, block, &hits, path, steps);
                 if hits.selected == 0
                     && hits.failure.is_none()
                     && self.query.mode != Mode::FilesWithout

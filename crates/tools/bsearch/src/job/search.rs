@@ -92,7 +92,6 @@ impl Search<'_> {
         scanner: &Scanner,
         block: &[u8],
         hits: &Hits,
-        may_have_colour: bool,
         path: impl Fn() -> Vec<u8>,
         steps: &mut Steps,
     ) {
@@ -100,7 +99,7 @@ impl Search<'_> {
             let wanted = Wanted { most: hits.selected + 1, ..Wanted::default() };
             hits.selected < self.wanted.most && scanner.scan(other, wanted).selected > hits.selected
         };
-        let doubts = self.doubts.raised_by(block, may_have_colour, matches_more);
+        let doubts = self.doubts.raised_by(block, matches_more);
         steps.extend(doubts.map(|doubt| Step::Output(Event::Doubt(doubt, path()))));
     }
 
@@ -117,7 +116,7 @@ impl Search<'_> {
             steps.push(Step::Output(Event::broken(source, &Region::shrank())));
             return false;
         }
-        self.check_doubts(scanner, block, &hits, true, || source.path.clone(), steps);
+        self.check_doubts(scanner, block, &hits, || source.path.clone(), steps);
         report_hits(source, offset, hits, steps)
     }
 }

@@ -14,8 +14,8 @@ use memmap2::{Mmap, MmapOptions};
 /// Anything longer is mapped.
 const LONGEST_READ: u64 = 4 << 20;
 /// While more than this is mapped, the pages that were touched are given back as we go.
-const MOST_RESIDENT: usize = 32 << 20;
-const RELEASE_EVERY: Duration = Duration::from_millis(2);
+const MOST_RESIDENT: usize = 24 << 20;
+const RELEASE_EVERY: Duration = Duration::from_millis(1);
 
 /// All of `region`.
 pub(crate) fn load(region: &Region) -> io::Result<Bytes> {

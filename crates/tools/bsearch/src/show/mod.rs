@@ -7,6 +7,7 @@ mod backlog;
 mod collate;
 mod definitions;
 mod lines;
+mod log_writer;
 mod printer;
 mod rows;
 mod saved;

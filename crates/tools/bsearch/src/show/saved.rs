@@ -5,16 +5,18 @@
 //! `@NAME` for another file, `--`, and `#SYMBOL`. A newline in a name is written as a NUL.
 
 use std::io;
+use std::sync::MutexGuard;
 
 use bounded_input::{CHUNK, Region};
 use bounded_store::{Log, Target};
 
+use super::log_writer::LogWriter;
 use super::printer::{FileName, LineRole, Printer, Shown};
 use crate::large;
 use crate::place::{Place, SavedAt};
 
 pub(crate) struct Saved {
-    pub log: Log,
+    log: LogWriter,
     unwritten: Vec<u8>,
     written: u64,
     capacity: u64,
@@ -25,7 +27,7 @@ pub(crate) struct Saved {
 impl Saved {
     pub fn new(no_log: bool) -> Self {
         let capacity = if no_log { 0 } else { Log::CAPACITY - 2 * CHUNK as u64 };
-        let log = Log::new(Target::store_unless(no_log));
+        let log = LogWriter::new(Log::new(Target::store_unless(no_log)));
         Self { log, unwritten: Vec::new(), written: 0, capacity, file: 0 }
     }
 
@@ -102,14 +104,14 @@ impl Saved {
     #[inline]
     fn flush_if_due(&mut self) {
         if self.unwritten.len() >= CHUNK {
-            self.flush();
+            self.written += self.unwritten.len() as u64;
+            self.log.write(&mut self.unwritten);
         }
     }
 
-    pub fn flush(&mut self) {
-        self.log.write(&self.unwritten);
-        self.written += self.unwritten.len() as u64;
-        self.unwritten.clear();
+    /// The log with all the rows. No more may follow.
+    pub fn finish(&mut self) -> MutexGuard<'_, Log> {
+        self.log.finish(&self.unwritten)
     }
 }
 
