@@ -61,6 +61,16 @@ fn the_last_rows_of_a_long_pipe_have_their_true_line_numbers() {
 }
 
 #[test]
+fn patterns_from_a_pipe_serve_the_later_pages_too() {
+    let sandbox = Sandbox::with_numbers();
+    let whole = sandbox.sh("grep -n '7\\|11' big").out;
+    for search in ["echo 7 | bsearch -f - -e 11 big", "cat big | bsearch -n -f <(echo 7; echo 11)"]
+    {
+        assert_eq!(sandbox.pages(search).iter().map(Ran::data).collect::<String>(), whole);
+    }
+}
+
+#[test]
 fn a_cursor_continues_the_walk_whatever_is_on_stdin() {
     let sandbox = Sandbox::new();
     let next = sandbox.sh("seq 600 >f; bsearch '[0-9]'").next_command().unwrap();

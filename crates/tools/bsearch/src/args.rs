@@ -35,6 +35,12 @@ pub struct Bsearch {
     /// The pattern, unless -e or -f gives it; then files and folders, or - for stdin
     #[arg(value_name = "PATH", value_hint = clap::ValueHint::AnyPath)]
     pub(crate) operands: Vec<OsString>,
+    /// A pattern; may be repeated
+    #[arg(short = 'e', long, value_name = "PATTERN")]
+    regexp: Vec<OsString>,
+    /// Read patterns from FILE, one a line
+    #[arg(short = 'f', long, value_name = "FILE")]
+    file: Vec<PathBuf>,
     #[command(flatten)]
     pub(crate) selection: Selection,
     /// Say nothing of missing or unreadable files
@@ -54,12 +60,6 @@ pub struct Bsearch {
 // The flags that decide what the rows are. A cursor holds only for the same ones.
 #[derive(clap::Args, Debug, Hash)]
 pub(crate) struct Selection {
-    /// A pattern; may be repeated
-    #[arg(short = 'e', long, value_name = "PATTERN")]
-    regexp: Vec<OsString>,
-    /// Read patterns from FILE, one a line
-    #[arg(short = 'f', long, value_name = "FILE")]
-    pub file: Vec<PathBuf>,
     /// Extended regex: ( ) | + ? { are operators
     #[arg(short = 'E', long, overrides_with_all = DIALECTS)]
     extended_regexp: bool,
@@ -212,10 +212,18 @@ pub(crate) struct Selection {
 
 const DIALECTS: [&str; 4] = ["extended_regexp", "basic_regexp", "fixed_strings", "perl_regexp"];
 
+pub(crate) struct Patterns {
+    pub all: Vec<Vec<u8>>,
+    /// How many operands they used up.
+    pub taken: usize,
+    /// Where those of `-f` start, if one of its files is a pipe that no later command can read.
+    pub piped_from: Option<usize>,
+}
+
 impl Bsearch {
-    /// The patterns, and how many operands they used up.
-    pub(crate) fn patterns(&self) -> Result<(Vec<Vec<u8>>, usize)> {
-        let Selection { regexp, file, files, multiline, .. } = &self.selection;
+    pub(crate) fn patterns(&self) -> Result<Patterns> {
+        let (Self { regexp, file, .. }, Selection { files, multiline, .. }) =
+            (self, &self.selection);
         let taken = usize::from(regexp.is_empty() && file.is_empty() && !files);
         let typed = self
             .operands
@@ -226,6 +234,7 @@ impl Bsearch {
             .chain(regexp)
             .flat_map(|text| text.as_bytes().split(|&byte| byte == b'\n' && !multiline));
         let mut patterns: Vec<_> = lines.map(<[u8]>::to_vec).collect();
+        let typed = patterns.len();
         for path in file {
             let text = read_patterns(path)?;
             let lines = text
@@ -233,7 +242,16 @@ impl Bsearch {
                 .map(|line| line.strip_suffix(b"\n").unwrap_or(line));
             patterns.extend(lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line).to_vec()));
         }
-        Ok((patterns, taken))
+        let read_once = file.iter().any(|path| bounded_input::is_piped(path));
+        Ok(Patterns { all: patterns, taken, piped_from: read_once.then_some(typed) })
+    }
+
+    pub(crate) fn never_stdin(&self) -> bool {
+        let Selection { recursive, dereference_recursive, files, .. } = self.selection;
+        recursive
+            || dereference_recursive
+            || files
+            || self.file.iter().any(|path| bounded_input::is_stdin(path))
     }
 }
 
@@ -325,13 +343,6 @@ impl Selection {
             columns: self.column || self.vimgrep,
             parts_in_full: !self.only_matching,
         }
-    }
-
-    pub fn never_stdin(&self) -> bool {
-        self.recursive
-            || self.dereference_recursive
-            || self.files
-            || self.file.iter().any(|path| bounded_input::is_stdin(path))
     }
 
     pub fn labels(&self, many_files: bool) -> Labels {

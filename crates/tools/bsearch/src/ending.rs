@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use bounded_base::{Error, Exit, Result, cause, counted, escape};
 use bounded_input::{Foreign, Region};
 use bounded_page::{Command, Cut, Frame, Progress};
+use bounded_store::{Log, Target};
 use bounded_walk::Reason;
 
-use crate::args::Bsearch;
+use crate::args::{Bsearch, Patterns};
 use crate::job::Search;
 use crate::place::{Bookmark, Place};
 use crate::query::Mode;
@@ -36,9 +37,7 @@ impl SavedRows {
 pub(crate) struct Ending<'a> {
     pub args: &'a Bsearch,
     pub search: &'a Search<'a>,
-    pub patterns: &'a [Vec<u8>],
-    /// How many operands are the pattern.
-    pub taken: usize,
+    pub patterns: &'a Patterns,
     pub cursor: Option<Progress>,
     pub unasked_stdin: bool,
     pub summarizes: bool,
@@ -74,13 +73,15 @@ impl Ending<'_> {
         if shows_oversize && !pager.fits(&frame) {
             return Ok(None);
         }
+        let command =
+            if pager.fits(&frame) { command } else { self.repeatable(command, &mut frame) };
         if self.summarizes && !pager.fits(&frame) {
             let total = format!("{}{}", frame.at_least(), counted(seen, "matching line"));
             let narrower = collator.summary.finish(&total, &mut summary);
             frame.summary = summary.into_lines();
             frame.narrow = narrower.iter().map(|path| self.on_path(&command, path)).collect();
             if (2..seen).contains(&collator.summary.file_count()) {
-                frame.narrow.push(command.with("-c"));
+                frame.narrow.push(command.clone().with("-c"));
             }
         }
 
@@ -89,6 +90,7 @@ impl Ending<'_> {
         let Some(mut saved) = saved else {
             return Ok(Some(finish(
                 printer,
+                &command,
                 frame,
                 query.mode,
                 None,
@@ -116,12 +118,27 @@ impl Ending<'_> {
             }
         }
         let log = log.as_ref();
-        Ok(Some(finish(printer, frame, query.mode, Some(log), &[], |cut| log?.bookmark(cut))))
+        Ok(Some(finish(printer, &command, frame, query.mode, Some(log), &[], |cut| {
+            log?.bookmark(cut)
+        })))
+    }
+
+    /// `command` as hints give it: patterns that came from a pipe are read from a saved copy.
+    fn repeatable(&self, command: Command, frame: &mut Frame) -> Command {
+        let Some(from) = self.patterns.piped_from else { return command };
+        let mut log = Log::new(Target::store_unless(self.args.common.no_log));
+        self.patterns.all[from..]
+            .iter()
+            .for_each(|pattern| log.write(&[pattern, &b"\n"[..]].concat()));
+        match log.save_for_hints(|note| frame.note(note)) {
+            Some(path) => command.with_value("--file", path),
+            None => command,
+        }
     }
 
     /// The same search on one path.
     fn on_path(&self, command: &Command, path: &[u8]) -> Command {
-        let pattern = self.args.operands[..self.taken].iter().cloned();
+        let pattern = self.args.operands[..self.patterns.taken].iter().cloned();
         command
             .clone()
             .without(&["require", "expect"])
@@ -210,7 +227,7 @@ impl Ending<'_> {
         for further in second_look::look_further(self.search, &collator.skipped, self.unzip()) {
             note += &format!(", {further}");
         }
-        let readings = match self.patterns {
+        let readings = match &self.patterns.all[..] {
             [only] if !self.search.query.invert && !self.search.pattern.spans_lines() => {
                 bounded_pattern::other_readings(only, self.args.selection.options().dialect)
             }
@@ -223,6 +240,7 @@ impl Ending<'_> {
 /// Shows the page with its hints. `saved` is `Some` for the rows of a pipe, with their log if it exists.
 pub(crate) fn finish(
     printer: Printer<'_>,
+    command: &Command,
     mut frame: Frame,
     mode: Mode,
     saved: Option<Option<&SavedRows>>,
@@ -231,7 +249,7 @@ pub(crate) fn finish(
 ) -> Exit {
     let Printer { mut pager, first_brief, .. } = printer;
     let page = pager.page();
-    let (command, hints, excerpt) = (page.command().clone(), page.hints(), page.excerpt_bytes());
+    let (hints, excerpt) = (page.hints(), page.excerpt_bytes());
     let bread =
         command.sibling("bread", if saved.is_some() { &[] } else { &["plain", "encoding"] });
     if let Some((path, offset)) = first_brief {

@@ -23,13 +23,14 @@ pub(crate) fn run(args: &Bsearch, page: &mut Page) -> Result<Exit> {
     let selection = &args.selection;
     args.habits.check(page.command(), selection.suggests_null_data())?;
     page.data_mode(selection.is_data());
-    let (patterns, taken) = args.patterns()?;
-    let pattern = Pattern::new(&patterns, selection.options())?;
+    let given = args.patterns()?;
+    let patterns = &given.all;
+    let pattern = Pattern::new(patterns, selection.options())?;
     let query = selection.query(pattern.spans_lines());
-    let paths = &args.operands[taken..];
+    let paths = &args.operands[given.taken..];
     large::on_crash(page.fail_later(Error::new(cause(&Region::shrank()))));
 
-    let (cursor, bookmark) = match page.resume((selection, &patterns))? {
+    let (cursor, bookmark) = match page.resume((selection, patterns))? {
         Some(Cursor { progress, place: Bookmark::Saved { log, len, at } }) => {
             let path = Store::open().ok().and_then(|store| store.log_path(&log));
             let path = path.ok_or_else(|| page.stale("the saved rows of its pipe are gone"))?;
@@ -46,7 +47,7 @@ pub(crate) fn run(args: &Bsearch, page: &mut Page) -> Result<Exit> {
     // A cursor is never into stdin, whatever the shell that it is pasted into leaves there.
     let unasked_stdin = paths.is_empty()
         && cursor.is_none()
-        && !selection.never_stdin()
+        && !args.never_stdin()
         && bounded_input::stdin_kind() != StdinKind::Other;
     let walker = Walker {
         roots: match paths {
@@ -91,7 +92,7 @@ pub(crate) fn run(args: &Bsearch, page: &mut Page) -> Result<Exit> {
         if cursor.is_some() || query.invert {
             return Doubts::default();
         }
-        Doubts::of(&patterns, selection.encoding.is_some(), selection.plain)
+        Doubts::of(patterns, selection.encoding.is_some(), selection.plain)
     };
     // Long definitions are cut down only if the result does not fit. Finding that out takes a
     // first try, which ends with the page.
@@ -135,15 +136,8 @@ pub(crate) fn run(args: &Bsearch, page: &mut Page) -> Result<Exit> {
         let mut collator = Collator::new(&search, rows, outliner, start.clone());
         collator.frame = frame.clone();
         walker.run(&search, from, deadline, |event| collator.take(event));
-        let ending = Ending {
-            args,
-            search: &search,
-            patterns: &patterns,
-            taken,
-            cursor,
-            unasked_stdin,
-            summarizes,
-        };
+        let ending =
+            Ending { args, search: &search, patterns: &given, cursor, unasked_stdin, summarizes };
         match ending.show(collator)? {
             Some(exit) => return Ok(exit),
             None => abridges = true,
@@ -190,5 +184,8 @@ fn show_saved(
         frame.truncated = Some(format!("the saved rows end at {shown} of {}", progress.total));
         frame.error(Error::new("the log was full; the rest needs a new run with --no-limit"));
     }
-    Ok(finish(printer, frame, query.mode, Some(Some(saved)), &[], |place| saved.bookmark(place)))
+    let command = printer.pager.page().command().clone();
+    Ok(finish(printer, &command, frame, query.mode, Some(Some(saved)), &[], |place| {
+        saved.bookmark(place)
+    }))
 }
