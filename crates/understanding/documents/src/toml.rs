@@ -118,7 +118,10 @@ pub fn is_start(start: &[u8]) -> bool {
     let text = first_lines(start);
     // The start may end inside a long array, which is then the last thing to have a key.
     let is_cut = text.len() + 1 < start.len();
-    let last_key = if is_cut { text.rfind(" = ").unwrap_or(0) } else { usize::MAX };
+    let last_key = text.rfind(" = ").filter(|&at| is_cut && at > text.len() / 2);
     let errors = DeTable::parse_recoverable(&text).1;
-    text.contains('=') && errors.iter().all(|e| e.span().is_some_and(|span| span.start >= last_key))
+    text.contains('=')
+        && errors
+            .iter()
+            .all(|e| e.span().is_some_and(|span| last_key.is_some_and(|at| span.start >= at)))
 }

@@ -34,6 +34,20 @@ fn content_tells_documents_apart() {
 }
 
 #[test]
+fn a_long_start_is_judged_like_a_short_one() {
+    let long = |line: fn(usize) -> String| (0..3000).map(line).collect::<String>();
+    for (start, format) in [
+        (long(|n| format!("id={n} state=\"open\"\n")), Some(Logfmt)),
+        (long(|n| format!("[[a]]\nb = [\n  {n},\n  2,\n]\n")), Some(Toml)),
+        (long(|n| format!("- id: {n}\n  text: \"a\n    b\"\n")), Some(Yaml)),
+        (long(|n| format!("x = f({n})\n")), None),
+        (long(|n| format!("INFO: step {n}\n")), None),
+    ] {
+        assert_eq!(Format::of_content(start.as_bytes()), format, "{}", &start[..40]);
+    }
+}
+
+#[test]
 fn logs_prose_and_code_are_no_documents() {
     for start in [
         "",
