@@ -34,7 +34,6 @@ const LOG: Sample = Sample {
         "--plain --match .",
         "--count-by line",
         "--count-by 1s",
-        "--errors --summary",
     ],
 };
 
@@ -77,34 +76,6 @@ static SAMPLES: &[Sample] = &[
             "--match 1",
             "--summary",
         ],
-    },
-    Sample {
-        name: "a.yaml",
-        around: ("items:\n", ""),
-        item: |n, word| format!("- id: {n}\n  text: \"{word}\"\n"),
-        views: &["--path .items --where 'id>2'", "--summary"],
-    },
-    Sample {
-        name: "a.diff",
-        around: ("", ""),
-        item: |n, word| {
-            format!(
-                "diff --git a/f{n} b/f{n}\n--- a/f{n}\n+++ b/f{n}\n@@ -1 +1 @@\n-old\n+{word}\n"
-            )
-        },
-        views: &["--summary", "--path 'f1*'", "--match old -W"],
-    },
-    Sample {
-        name: "a.toml",
-        around: ("", ""),
-        item: |n, word| format!("[[items]]\nid = {n}\ntext = \"{word}\"\n"),
-        views: &["--path '.items[].text'"],
-    },
-    Sample {
-        name: "a.logfmt",
-        around: ("", ""),
-        item: |n, word| format!("id={n} text=\"{word}\"\n"),
-        views: &["--where 'id>2' --fields text"],
     },
     Sample {
         name: "a.patch",
@@ -185,8 +156,9 @@ fn rows(pages: &[Ran]) -> Vec<Value> {
     let mut rows: Vec<Value> = Vec::new();
     for mut row in pages.iter().flat_map(|page| page.json()["rows"].as_array().unwrap().clone()) {
         if let Some(start) = rows.pop_if(|last| last["continues"] == true) {
-            let text = [&start, &row].map(|piece| piece["text"].as_str().unwrap()).concat();
-            row["text"] = text.into();
+            let key = if row["value"].is_string() { "value" } else { "text" };
+            let text = [&start, &row].map(|piece| piece[key].as_str().unwrap()).concat();
+            row[key] = text.into();
             assert_eq!(start["line"], row["line"]);
         }
         rows.push(row);

@@ -64,7 +64,7 @@ impl Region {
             let read = self.read_into(range.start, (range.end - range.start) as usize, buffer)?;
             Ok((inspect(&buffer[read.clone()]), read))
         };
-        self.in_chunks(range, read, |buffer, (finding, read)| take(&buffer[read], finding))
+        self.in_chunks(range, true, read, |buffer, (finding, read)| take(&buffer[read], finding))
     }
 
     /// The same with chunks of whole lines, from the line at offset `from` to the end. A line past
@@ -82,29 +82,50 @@ impl Region {
             let start = address.saturating_sub(buffer.as_ptr().addr());
             Ok((offset, start..start + length, unfinished, finding))
         };
-        self.in_chunks(from..self.len, read, |buffer, (offset, lines, unfinished, finding)| {
-            let next = offset + lines.len() as u64;
-            if !lines.is_empty() {
-                take(Chunk { offset, bytes: &buffer[lines], clipped: false }, finding)?;
-            }
-            if !unfinished {
-                return ControlFlow::Continue(());
-            }
-            // Long lines are read here, one at a time, so that memory does not grow with the cores.
-            match Lines::new(self.reader(next)).next_line() {
-                Ok(Some(line)) => take(Chunk { offset: next, ..line.into() }, inspect(line.text)),
-                end => ControlFlow::Break(end.map(drop)),
-            }
-        })
+        self.in_chunks(
+            from..self.len,
+            true,
+            read,
+            |buffer, (offset, lines, unfinished, finding)| {
+                let next = offset + lines.len() as u64;
+                if !lines.is_empty() {
+                    take(Chunk { offset, bytes: &buffer[lines], clipped: false }, finding)?;
+                }
+                if !unfinished {
+                    return ControlFlow::Continue(());
+                }
+                // Long lines are read here, one at a time, so that memory does not grow with the cores.
+                match Lines::new(self.reader(next)).next_line() {
+                    Ok(Some(line)) => {
+                        take(Chunk { offset: next, ..line.into() }, inspect(line.text))
+                    }
+                    end => ControlFlow::Break(end.map(drop)),
+                }
+            },
+        )
+    }
+
+    /// Gives `take` the length of each chunk of `range` and the newlines in it.
+    pub(crate) fn count_chunks(
+        &self,
+        range: Range<u64>,
+        mut take: impl FnMut(u64, u64) -> Flow + Send,
+    ) -> io::Result<()> {
+        let read = |range: Range<u64>, buffer: &mut Vec<u8>| {
+            let read = self.read_into(range.start, (range.end - range.start) as usize, buffer)?;
+            Ok((read.len() as u64, bytecount::count(&buffer[read], b'\n') as u64))
+        };
+        self.in_chunks(range, false, read, |_, (length, newlines)| take(length, newlines))
     }
 
     fn in_chunks<T: Send>(
         &self,
         range: Range<u64>,
+        keeps_bytes: bool,
         read: impl Fn(Range<u64>, &mut Vec<u8>) -> io::Result<T> + Sync,
         mut take: impl FnMut(&[u8], T) -> Flow + Send,
     ) -> io::Result<()> {
-        let job = Chunks { read, spare: Mutex::default() };
+        let job = Chunks { read, keeps_bytes, spare: Mutex::default() };
         let all = range.start..range.end.min(self.len);
         let mut outcome = Ok(());
         let steps = if all.is_empty() { Vec::new() } else { vec![Step::Task(all)] };
@@ -113,7 +134,9 @@ impl Region {
                 Ok(finding) => take(&buffer, finding),
                 Err(error) => ControlFlow::Break(Err(error)),
             };
-            job.spare.lock().unwrap_or_else(PoisonError::into_inner).push(buffer);
+            if keeps_bytes {
+                job.spare.lock().unwrap_or_else(PoisonError::into_inner).push(buffer);
+            }
             flow.map_break(|end| outcome = end)
         });
         outcome
@@ -122,6 +145,8 @@ impl Region {
 
 struct Chunks<F> {
     read: F,
+    /// A chunk waits for its turn with its bytes, and not only with what was found in them.
+    keeps_bytes: bool,
     /// Buffers to use again, since a fresh one costs a page fault for every 4 KiB.
     spare: Mutex<Vec<Vec<u8>>>,
 }
@@ -129,13 +154,18 @@ struct Chunks<F> {
 impl<T: Send, F: Fn(Range<u64>, &mut Vec<u8>) -> io::Result<T> + Sync> Job for Chunks<F> {
     type Task = Range<u64>;
     type Output = (Vec<u8>, io::Result<T>);
-    type Scratch = ();
+    type Scratch = Vec<u8>;
 
-    fn scratch(&self) {}
+    fn scratch(&self) -> Vec<u8> {
+        Vec::new()
+    }
 
-    fn work(&self, (): &mut (), range: Range<u64>, steps: &mut Steps<Self>) {
+    fn work(&self, scratch: &mut Vec<u8>, range: Range<u64>, steps: &mut Steps<Self>) {
         if range.end - range.start > CHUNK as u64 {
             return steps.extend(bounded_parallel::divide(range, CHUNK as u64).map(Step::Task));
+        }
+        if !self.keeps_bytes {
+            return steps.push(Step::Output((Vec::new(), (self.read)(range, scratch))));
         }
         let mut buffer =
             self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default();
@@ -143,8 +173,8 @@ impl<T: Send, F: Fn(Range<u64>, &mut Vec<u8>) -> io::Result<T> + Sync> Job for C
         steps.push(Step::Output((buffer, finding)));
     }
 
-    /// Chunks that are read far ahead would have left the cache when their turn comes.
+    /// Bytes that are read far ahead would have left the cache when their turn comes.
     fn most_ahead(&self) -> usize {
-        3 * bounded_parallel::threads()
+        bounded_parallel::threads() * if self.keeps_bytes { 4 } else { 128 }
     }
 }

@@ -204,12 +204,11 @@ fn count_towards(
     deadline: Deadline,
 ) -> (Position, io::Result<()>) {
     let mut at = from;
-    let count = |bytes: &[u8]| bytecount::count(bytes, b'\n') as u64;
-    let outcome = region.each_chunk(from.offset..goal.offset, count, |bytes, newlines| {
+    let outcome = region.count_chunks(from.offset..goal.offset, |length, newlines| {
         if deadline.passed() || at.newlines + newlines >= goal.newlines {
             return ControlFlow::Break(deadline.check());
         }
-        at.offset += bytes.len() as u64;
+        at.offset += length;
         at.newlines += newlines;
         ControlFlow::Continue(())
     });
