@@ -16,6 +16,17 @@ fn a_time_window_keeps_a_tables_header_and_combines_with_filters() {
 }
 
 #[test]
+fn a_table_is_counted_by_the_days_of_its_date_column() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "t.csv",
+        "Exported 2024-03-01 10:00\nid,day\n\"a\nc\",2024-03-01\nb,2024-03-02\nb,2024-03-02\n",
+    );
+    assert_eq!(sandbox.sh("bread --count-by 1d t.csv").all(), "1 2024-03-01\n2 2024-03-02\n");
+    assert_eq!(sandbox.sh("bread --count-by 1d --match ^b t.csv").data(), "2 2024-03-02\n");
+}
+
+#[test]
 fn a_pipe_is_known_by_its_content_and_match_alone_gives_lines() {
     let sandbox = Sandbox::new();
     for (text, line) in [

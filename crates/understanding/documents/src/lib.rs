@@ -22,7 +22,7 @@ mod tree;
 mod wording;
 mod yaml;
 
-pub use csv::{DatedLines, Heading};
+pub use csv::{DatedLines, Heading, RowLines};
 pub use format::Format;
 pub use formats::{has_field, records};
 pub use html::{declared_encoding, page_text};

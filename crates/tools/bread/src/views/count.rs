@@ -7,6 +7,7 @@ use std::time::Duration;
 use bounded_base::view::{self, Row, Sink};
 use bounded_base::{Deadline, Error, Exit, Result, escape};
 use bounded_counting::{Batch, Counter};
+use bounded_documents::RowLines;
 use bounded_input::{Feed, Lines};
 use bounded_logs::Histogram;
 use bounded_page::Page;
@@ -15,7 +16,7 @@ use bounded_pattern::Pattern;
 use super::input::Input;
 use super::request::Request;
 use super::rows::Rows;
-use super::{paging, records, table};
+use super::{paging, records, table, timed};
 use crate::sources::Sources;
 use crate::target::Span;
 
@@ -101,13 +102,15 @@ impl<'a> Count<'a> {
         let has_own_rows = view.transforms() || view.errors || input.target.span != Span::Whole;
         match self {
             Self::Times(histogram) if !has_own_rows => {
-                let matcher = |line: &[u8]| pattern.is_some_and(|pattern| pattern.is_match(line));
-                histogram.add(
-                    input,
-                    request.window.as_ref(),
-                    pattern.map(|_| &matcher as _),
-                    remarks,
-                )
+                let heading = timed::heading(input);
+                let matcher = |line: &[u8]| {
+                    let line = timed::original(heading.as_ref(), line);
+                    pattern.zip(line).is_some_and(|(pattern, line)| pattern.is_match(line))
+                };
+                let (window, matcher) = (request.window.as_ref(), pattern.map(|_| &matcher as _));
+                timed::as_log(input, heading.as_ref(), RowLines::Joined, remarks, |log, remarks| {
+                    histogram.add(log, window, matcher, remarks)
+                })
             }
             Self::Times(histogram) => {
                 let mut counting = histogram.clone();

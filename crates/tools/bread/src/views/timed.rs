@@ -4,10 +4,11 @@ use std::io::{self, BufWriter, Read};
 
 use bounded_base::counted;
 use bounded_base::view::{Collected, Error, Result, Row, Sink};
-use bounded_documents::{DatedLines, Format, Heading, Part, Query, records};
+use bounded_documents::{DatedLines, Format, Heading, Part, Query, RowLines, records};
 use bounded_logs::Window;
 
 use super::input::Input;
+use crate::kinds::InputKind;
 
 pub(super) fn run(
     input: &mut Input<'_>,
@@ -69,16 +70,32 @@ fn each_line(
     mut take: impl FnMut(u64, &[u8]) -> Result<()> + Send,
 ) -> Result<Collected> {
     let take = |row: Row<'_>| {
-        let text =
-            heading.map_or(Some(row.text), |heading| DatedLines::original(heading, row.text));
-        row.line.zip(text).map_or(Ok(()), |(line, text)| take(line, text))
+        row.line.zip(original(heading, row.text)).map_or(Ok(()), |(line, text)| take(line, text))
     };
     let mut sink = EachRow { take, remarks: Collected::default() };
-    let Some(heading) = heading else {
-        return bounded_logs::entries(input, window, &mut sink).map(|()| sink.remarks);
-    };
-    let mut lines = DatedLines::new(input, heading);
-    bounded_logs::entries(&mut lines, window, &mut sink)?;
+    as_log(input, heading, RowLines::Kept, &mut sink, |log, sink| {
+        bounded_logs::entries(log, window, sink)
+    })?;
+    Ok(sink.remarks)
+}
+
+/// `None` unless the input is a table.
+pub(super) fn heading(input: &Input<'_>) -> Option<Heading> {
+    let InputKind::Document(format) = input.kind else { return None };
+    Heading::of(input.start(), format)
+}
+
+/// Gives `read` the input as a log. Under a `heading`, each row then starts with its date.
+pub(super) fn as_log(
+    input: &mut dyn Read,
+    heading: Option<&Heading>,
+    row_lines: RowLines,
+    sink: &mut dyn Sink,
+    read: impl FnOnce(&mut dyn Read, &mut dyn Sink) -> Result<()>,
+) -> Result<()> {
+    let Some(heading) = heading else { return read(input, sink) };
+    let mut lines = DatedLines::new(input, heading, row_lines);
+    read(&mut lines, sink)?;
     if let [column, others @ ..] = &heading.date_columns[..] {
         let (name, undated) = (&heading.names[*column], counted(lines.undated, "row"));
         if !others.is_empty() {
@@ -88,7 +105,12 @@ fn each_line(
             sink.note(format!("left out {undated} with no date in column {name}"));
         }
     }
-    Ok(sink.remarks)
+    Ok(())
+}
+
+/// The input's own line within a line of that log.
+pub(super) fn original<'l>(heading: Option<&Heading>, line: &'l [u8]) -> Option<&'l [u8]> {
+    heading.map_or(Some(line), |heading| DatedLines::original(heading, line))
 }
 
 fn pass_on(remarks: Collected, sink: &mut dyn Sink) {

@@ -3,6 +3,7 @@
 //! In the row as it is written, the date may lie far to the right, and the number in the next cell
 //! would be taken for a fraction of its second.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 use bstr::ByteSlice;
@@ -15,11 +16,21 @@ use crate::date::looks_like_date;
 /// Comes between the date and the line.
 const SEPARATOR: &str = " \u{1f}";
 
+/// What becomes of a row that takes several lines.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RowLines {
+    /// Each line gets the date, so that all are selected together.
+    Kept,
+    /// They become one line, so that the row is counted once.
+    Joined,
+}
+
 /// The lines of the heading, and of rows that have no date, are empty. In a table with no column of
 /// ISO dates, the rows stay as they are.
 pub struct DatedLines<'a> {
     input: Input<'a>,
     heading: &'a Heading,
+    row_lines: RowLines,
     /// The line that the unread input starts on, and the line that `text` ends on.
     read_line: u64,
     written_line: u64,
@@ -30,9 +41,18 @@ pub struct DatedLines<'a> {
 }
 
 impl<'a> DatedLines<'a> {
-    pub fn new(input: &'a mut dyn Read, heading: &'a Heading) -> Self {
+    pub fn new(input: &'a mut dyn Read, heading: &'a Heading, row_lines: RowLines) -> Self {
         let (input, text) = (Input::new(input), Vec::new());
-        Self { input, heading, read_line: 1, written_line: 1, text, given: 0, undated: 0 }
+        Self {
+            input,
+            heading,
+            row_lines,
+            read_line: 1,
+            written_line: 1,
+            text,
+            given: 0,
+            undated: 0,
+        }
     }
 
     /// The table's own line within one of these.
@@ -58,8 +78,11 @@ impl<'a> DatedLines<'a> {
                 self.undated += 1;
                 continue;
             };
-            let lines = unread[record.span.start..rows.offset]
-                .split(|&byte| byte == self.heading.dialect.line_end);
+            let mut row = Cow::from(&unread[record.span.start..rows.offset]);
+            if self.row_lines == RowLines::Joined && record.span.end_line > record.span.line {
+                row = row.replace([self.heading.dialect.line_end], " ").into();
+            }
+            let lines = row.split(|&byte| byte == self.heading.dialect.line_end);
             for (line, number) in lines.zip(record.span.line..) {
                 self.text.resize(self.text.len() + (number - self.written_line) as usize, b'\n');
                 self.written_line = number + 1;

@@ -14,7 +14,7 @@ use std::io::Read;
 
 use bounded_base::view::{Error, Result, Row, Sink};
 use bounded_base::{counted, line_range};
-pub use dated::DatedLines;
+pub use dated::{DatedLines, RowLines};
 pub use layout::{Heading, delimiter_of};
 
 use self::layout::{Layout, SAMPLE_BYTES, delimiter_name};
