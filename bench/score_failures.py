@@ -1,6 +1,6 @@
 """Scores brun's report on each CASE.log of a folder against the CASE.json beside it.
 
-The JSON has either `evidence`, the lines that a person marked as explaining the failure, or `failures`, as
+The JSON has either `evidence`, the lines that are marked as explaining the failure, or `failures`, as
 break_packages.py writes them. A log is complete when the report has every marked line that speaks of a failure, or
 names every failure. Logs with more than 20 known failures count only where the report says "all shown".
 """
@@ -33,14 +33,14 @@ def run(brun: str, log: Path, *flags: str) -> bytes:
     with tempfile.TemporaryDirectory() as store:
         command = [brun, *flags, "sh", "-c", 'cat "$0"; exit 1', str(log)]
         env = os.environ | {"BOUNDED_STATE_DIR": store}
-        return subprocess.run(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+        return subprocess.run(command, check=False, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
 
 
 def score(brun: str, truth: Path, cap: int) -> Result:
     case, log = json.loads(truth.read_text()), truth.with_suffix(".log")
     output = run(brun, log, "--max-bytes", str(cap))
     report = output.decode(errors="replace")
-    all_shown = re.search(r"^\[summary\].*all shown", report, re.M) is not None
+    all_shown = re.search(r"^\[summary\].*all shown", report, re.MULTILINE) is not None
     if "evidence" in case:
         found = [line in report for line in case["evidence"]]
         needed = [line[:120] in report for line in case["evidence"] if SPEAKS_OF_FAILURE.search(line)]

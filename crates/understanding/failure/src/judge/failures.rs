@@ -4,7 +4,7 @@ use bounded_base::hash::{mix, mix_bytes};
 use bounded_base::vocabulary::{Meaning, mentions};
 
 use super::facts::Facts;
-use crate::keep::{Roster, Sample, identity};
+use crate::keep::{Roster, Sample};
 use crate::line::{self, Cue, FailureKind};
 
 /// No report shows more of one kind, and weighing more would only take time.
@@ -15,6 +15,8 @@ const TITLE_LINES: usize = 6;
 #[derive(Clone)]
 pub(crate) struct Failure {
     pub(crate) kind: FailureKind,
+    /// Whether its surroundings suggest that it is not what made the command fail.
+    pub(crate) is_doubtful: bool,
     /// The sample's index of the entry's line.
     pub(crate) index: usize,
     /// That index, and those of the lines that complete its name or its place.
@@ -23,6 +25,13 @@ pub(crate) struct Failure {
     pub(crate) list: u64,
     /// Hashes of its words, by which a second mention of the same test is known.
     pub(crate) words: Vec<u64>,
+}
+
+impl Failure {
+    /// Whether it names a test, a place or a crash, and is likely to be why the command failed.
+    pub(crate) fn is_telling(&self) -> bool {
+        !self.is_doubtful && self.kind != FailureKind::Error
+    }
 }
 
 pub(super) fn find(sample: &Sample, facts: &[Facts], roster: &Roster) -> Vec<Failure> {
@@ -34,11 +43,12 @@ pub(super) fn find(sample: &Sample, facts: &[Facts], roster: &Roster) -> Vec<Fai
         if of_kind[entry.kind as usize] > MAX_OF_A_KIND {
             continue;
         }
-        let text = identity(text_at(sample, index));
+        let text = line::without_duration(text_at(sample, index));
         let words = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
         let words = words.skip(usize::from(line::is_list_item(text)));
         failures.push(Failure {
             kind: entry.kind,
+            is_doubtful: false,
             index,
             lines: lines_of(sample, facts, index),
             list: mix(entry.kind as u64, list(text, entry.kind)),

@@ -7,7 +7,7 @@ use super::{repeats, signals};
 use crate::line::{Cue, FailureKind};
 
 /// A line worth less than this share of the best is left out, even if there is room.
-const FLOOR: f32 = 0.0015;
+const FLOOR: f32 = 0.0007;
 /// The nth of this many best failures with different wording is worth at least 1/n.
 const LEADING_CAUSES: usize = 12;
 
@@ -15,6 +15,9 @@ const LEADING_CAUSES: usize = 12;
 const LEADING_COMPLAINTS: usize = 2;
 /// So many of the first failures have their details raised.
 const EXPLAINED_FAILURES: usize = 30;
+const FAILURE_WORTH: f32 = 0.5;
+/// An entry of the roster that is worth less than this share of the best line is doubtful.
+const DOUBTFUL: f32 = 0.1;
 /// So many rare lines are raised, to this worth.
 const RARE_LINES: usize = 6;
 const RARE_WORTH: f32 = 0.3;
@@ -44,11 +47,16 @@ pub(super) fn in_failure(facts: &[Facts], failures: &[Failure]) -> Worth {
     });
     let best = scores.iter().copied().fold(f32::MIN, f32::max);
     let mut worth: Vec<f32> = scores.into_iter().map(|score| libm::expf(score - best)).collect();
+    let mut failures = failures.to_vec();
+    for failure in &mut failures {
+        failure.is_doubtful = worth[failure.index] < DOUBTFUL;
+    }
     repeats::discount(facts, &mut worth);
     let causes = lift_leading_causes(facts, &mut worth);
-    lift_failures(failures, &mut worth);
-    lift_rare_lines(facts, &mut worth);
-    Worth { failures: failures.to_vec(), causes, ..settle(facts, worth) }
+    lift_failures(&failures, &mut worth);
+    let is_explained = failures.iter().any(Failure::is_telling);
+    lift_rare_lines(facts, if is_explained { RARE_WORTH / 10.0 } else { RARE_WORTH }, &mut worth);
+    Worth { failures, causes, ..settle(facts, worth) }
 }
 
 pub(super) fn in_success(facts: &[Facts]) -> Worth {
@@ -99,27 +107,31 @@ fn lift_leading_causes(facts: &[Facts], worth: &mut [f32]) -> Vec<usize> {
 fn lift_failures(failures: &[Failure], worth: &mut [f32]) {
     let named = failures.iter().filter(|failure| failure.kind != FailureKind::Error);
     for (rank, failure) in named.take(EXPLAINED_FAILURES).enumerate() {
-        worth[failure.index] = worth[failure.index].max(0.5 / ((1 + rank) as f32).sqrt());
+        let most = if failure.is_doubtful { FAILURE_WORTH / 50.0 } else { FAILURE_WORTH };
+        worth[failure.index] = worth[failure.index].max(most / ((1 + rank) as f32).sqrt());
     }
 }
 
 /// A line of its own amid repetition may be the cause, whatever its words.
-fn lift_rare_lines(facts: &[Facts], worth: &mut [f32]) {
+fn lift_rare_lines(facts: &[Facts], most: f32, worth: &mut [f32]) {
     const REACH: usize = 8;
     let is_routine = |line: &&Facts| line.frequency >= 30.0 || line.list_depth >= 4;
     let mut rare: Vec<usize> = (0..facts.len())
         .filter(|&index| {
             let line = &facts[index];
-            let around = &facts[index.saturating_sub(REACH)..facts.len().min(index + REACH + 1)];
+            let sides = [
+                &facts[index.saturating_sub(REACH)..index],
+                &facts[index + 1..facts.len().min(index + 1 + REACH)],
+            ];
             line.is_first
                 && line.frequency <= 3.0
                 && line.list_depth == 0
                 && !line.cues.has_any(&[Cue::Blank, Cue::Wordless, Cue::SuccessWord])
-                && around.iter().filter(is_routine).count() > REACH + 1
+                && sides.iter().all(|side| side.iter().filter(is_routine).count() >= REACH / 2)
         })
         .collect();
     // Where such lines are common, they are the ordinary variety of the output.
-    let lifted = if rare.len() <= RARE_LINES { RARE_WORTH } else { RARE_WORTH / rare.len() as f32 };
+    let lifted = if rare.len() <= RARE_LINES { most } else { most / rare.len() as f32 };
     rare.sort_by(|&a, &b| worth[b].total_cmp(&worth[a]));
     for index in rare.into_iter().take(RARE_LINES) {
         worth[index] = worth[index].max(lifted);
@@ -137,6 +149,13 @@ fn settle(facts: &[Facts], mut of_line: Vec<f32>) -> Worth {
         for index in (lines.start..message).rev().take(TIED_LINES - 1) {
             tied[index + 1] = true;
             of_line[index] = of_line[index].max(of_line[index + 1] * DETAIL_SHARE);
+        }
+    }
+    // A line such as `Received:` says nothing without the next.
+    for (index, line) in facts.iter().enumerate().skip(1) {
+        if line.adjacent && facts[index - 1].cues.has(Cue::EndsWithColon) {
+            tied[index] = true;
+            of_line[index] = of_line[index].max(of_line[index - 1] * DETAIL_SHARE);
         }
     }
     // A library's frames seldom help, and must not come between the reader and the program's own.

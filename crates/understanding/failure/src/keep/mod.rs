@@ -11,7 +11,6 @@ mod tally;
 
 pub(crate) use blocks::{Block, Cutter};
 pub(crate) use markers::Likeness;
-pub(crate) use roster::identity;
 pub use roster::{Entry, Roster};
 pub(crate) use sample::{Line, Sample};
 pub(crate) use scanner::Scanner;

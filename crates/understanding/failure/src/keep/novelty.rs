@@ -8,9 +8,9 @@ use foldhash::fast::FixedState;
 use crate::line::JUDGED_BYTES;
 
 /// The work that a stream may cause here. It keeps the time for huge output small, and covers
-/// millions of lines that differ only in digits, or 150,000 of any sort.
-const WORK: u32 = 4_000_000;
-const WORK_OF_A_SHAPE: u32 = 25;
+/// over a million lines that differ only in digits, or 100,000 of any sort.
+const WORK: u32 = 1_500_000;
+const WORK_OF_A_SHAPE: u32 = 12;
 /// A new shape is rare if new ones have lately come no more often than once in this many lines.
 const RARE_ONCE_IN: u32 = 100;
 /// So many rare lines may come together.
@@ -34,6 +34,10 @@ pub(super) struct Novel {
 impl Novelty {
     pub(super) fn is_exhausted(&self) -> bool {
         self.work >= WORK
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.work = WORK;
     }
 
     pub(super) fn of(&mut self, line: &[u8]) -> Option<Novel> {

@@ -8,7 +8,7 @@ use super::sample::Line;
 use crate::line::{self, FailureKind, contains};
 
 /// Each kind has a limit of its own, so that a flood of logged errors cannot shut out the tests.
-const ENTRIES_OF_A_KIND: usize = 20_000;
+const ENTRIES_OF_A_KIND: usize = 10_000;
 const LISTED_ENTRIES: usize = 200_000;
 const LISTED_BYTES: usize = 16 << 20;
 /// An indented error this near below a failed test says why it failed, and is no failure more.
@@ -102,7 +102,7 @@ impl Roster {
         }
         let (indented, next) = (line::judged(line.text), line::judged(next).trim_ascii());
         let text = indented.trim_ascii();
-        let mut key = mix_bytes(0, identity(text));
+        let mut key = line::identity(text);
         let continues = line::continues_on(text, next);
         if continues {
             key = mix_bytes(key, next);
@@ -179,18 +179,4 @@ fn is_detail(text: &[u8], is_under_test: bool) -> bool {
         && words.next().is_none()
         && text.iter().any(u8::is_ascii_digit);
     is_under_test || text.starts_with(b"E  ") || is_place_and_type
-}
-
-/// What copies of a line share: all but a closing duration or share, as in `(3 ms)` and `[ 5%]`.
-pub(crate) fn identity(text: &[u8]) -> &[u8] {
-    if let [rest @ .., b's' | b'%', b')' | b']'] = text
-        && let Some(open) = memchr::memrchr2(b'(', b'[', rest)
-        && let [digits @ .., last] = rest[open + 1..].trim_ascii()
-        && digits.iter().all(|byte| b"0123456789. ".contains(byte))
-        && (last.is_ascii_digit() || *last == b'm')
-        && rest[..open].ends_with(b" ")
-    {
-        return rest[..open].trim_ascii_end();
-    }
-    text
 }

@@ -12,7 +12,7 @@ use super::markers::{Likeness, Markers};
 use super::novelty::Novelty;
 use super::roster::{Noted, Roster};
 use super::sample::{Line, Sample};
-use crate::line::JUDGED_BYTES;
+use crate::line::{JUDGED_BYTES, judged};
 
 const HEAD_BYTES: usize = 1 << 20;
 /// With short lines, this limits the head and the judged part of the tail before their bytes do.
@@ -186,6 +186,7 @@ impl Scanner {
         // Once the roster is incomplete anyway, reading more of a flood would only cost time.
         if self.roster.incomplete_from().is_some() && self.markers.drop_floods() {
             self.sample.skipped.abandon();
+            self.novelty.stop();
         }
     }
 
@@ -213,7 +214,7 @@ impl Scanner {
         }
     }
 
-    /// Returns how many of the following lines were the very same, and have been dealt with too.
+    /// Returns how many of the following lines were the same, and have been dealt with too.
     fn read_marked(&mut self, at: Position, family: Family) -> usize {
         let Line { number, text, .. } = at.line;
         let noted = self.note(at);
@@ -231,9 +232,16 @@ impl Scanner {
         if number < self.sample.end_line() {
             return 0;
         }
-        // A program stuck in a loop writes the very same line, which needs no second look.
+        // A program stuck in a loop writes the same line at ever new times, which needs no second
+        // look.
         let (line, rest) = at.window.block.text[at.start..].split_at(text.len() + 1);
-        let same = rest.chunks_exact(line.len()).take_while(|next| *next == line).count();
+        let (time, message) = line.split_at(text.len().min(JUDGED_BYTES) - judged(text).len());
+        let is_same = |next: &&[u8]| {
+            let agree = |(a, b): (&u8, &u8)| (a == b) | (a.is_ascii_digit() & b.is_ascii_digit());
+            next.ends_with(message)
+                && next.iter().zip(time).fold(true, |all, pair| all & agree(pair))
+        };
+        let same = rest.chunks_exact(line.len()).take_while(is_same).count();
         // The last copy gets a look of its own, as the line after it may give it another meaning.
         let same = same.saturating_sub(1);
         self.roster.add_copies(noted, same as u64);

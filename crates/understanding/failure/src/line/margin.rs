@@ -5,13 +5,16 @@ const MAX_FIELDS_BYTES: usize = 200;
 
 /// The line without a leading time, and without tab-separated fields before that time.
 pub(super) fn strip(line: &[u8]) -> &[u8] {
-    let tabs = memchr::memchr_iter(b'\t', &line[..line.len().min(MAX_FIELDS_BYTES)]);
-    let mut starts = std::iter::once(0).chain(tabs.map(|at| at + 1));
-    starts.find_map(|start| after_time(&line[start..])).unwrap_or(line)
+    if let Some(rest) = after_time(line) {
+        return rest;
+    }
+    let mut tabs = memchr::memchr_iter(b'\t', &line[..line.len().min(MAX_FIELDS_BYTES)]);
+    tabs.find_map(|at| after_time(&line[at + 1..])).unwrap_or(line)
 }
 
 fn after_time(text: &[u8]) -> Option<&[u8]> {
-    let is_part = |byte: &&u8| byte.is_ascii_digit() || b"[]-:.,+TZ".contains(byte);
+    let is_part =
+        |byte: &&u8| matches!(byte, b'0'..=b':' | b'+'..=b'.' | b'[' | b']' | b'T' | b'Z');
     let (word, rest) = text.split_at(text.iter().take_while(is_part).count());
     let colons = word.iter().filter(|&&byte| byte == b':').count();
     let rest = if rest.is_empty() { rest } else { rest.strip_prefix(b" ")? };

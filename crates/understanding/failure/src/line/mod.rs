@@ -2,12 +2,14 @@
 
 mod cues;
 mod form;
+mod identity;
 mod margin;
 mod verdict;
 pub(crate) mod wording;
 
 pub(crate) use cues::{Cue, Cues};
 pub(crate) use form::{contains, continues_on, is_list_item, starts_with_position};
+pub(crate) use identity::{identity, without_duration};
 pub(crate) use verdict::FailureKind;
 
 /// Only the start of a line is judged, since only that could be shown.

@@ -6,6 +6,7 @@
 use bounded_base::vocabulary::{Meaning, Mention, mentions};
 
 use super::form::{self, contains};
+use super::identity::without_duration;
 
 /// In the order in which a report that cannot show every failure prefers them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,9 +21,14 @@ pub(crate) enum FailureKind {
 }
 
 /// A line that has only these words beside its verdict is a heading or a total, and names nothing.
-const GENERAL_WORDS: &str = "a an the there were was are with following some one or more of in \
-    build test tests suite suites run result results overall example examples check checks \
-    compilation failure failures error errors exception skipped console s m ms sec";
+#[rustfmt::skip]
+const GENERAL_WORDS: &[&str] = &[
+    "a", "an", "the", "there", "were", "was", "are", "with", "following",
+    "some", "one", "or", "more", "of", "in", "build", "test", "tests",
+    "suite", "suites", "run", "result", "results", "overall", "example", "examples", "check",
+    "checks", "compilation", "failure", "failures", "error", "errors", "exception", "skipped", "console",
+    "s", "m", "ms", "sec",
+];
 
 impl FailureKind {
     pub(crate) const COUNT: usize = 4;
@@ -55,7 +61,8 @@ impl FailureKind {
                 }
             }
         }
-        let last_word = text.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+        let last_word =
+            without_duration(text).rsplit(|&byte| byte == b' ').next().unwrap_or_default();
         let passed = text.ends_with(b"... ok") || matches!(last_word, b"PASSED" | b"OK");
         if form::is_list_item(text) {
             Some(Self::Test)
@@ -125,12 +132,12 @@ fn by_word(word: &Mention, is_located: bool) -> Option<FailureKind> {
 
 /// Source, a line of a diff or an echoed command, whose words are not the program's own.
 fn is_quoted(text: &[u8]) -> bool {
-    const STARTS: [&str; 13] = [
-        "$ ", "+ ", "++ ", "// ", "if ", "raise ", "throw ", "except ", "echo ", "def ", "with ",
-        "return ", ">  ",
+    const STARTS: [&str; 11] = [
+        "$ ", "// ", "if ", "raise ", "throw ", "except ", "echo ", "def ", "with ", "return ",
+        ">  ",
     ];
     form::is_source(text) && !text.starts_with("│ Error".as_bytes())
-        || text.starts_with(b"+") && text.contains(&b'=')
+        || text.starts_with(b"+")
         || STARTS.iter().any(|start| text.starts_with(start.as_bytes()))
 }
 
@@ -217,7 +224,7 @@ fn is_total(word: &Mention) -> bool {
 fn names_something(word: &Mention) -> bool {
     let is_general = |word: &[u8]| {
         word.is_empty()
-            || GENERAL_WORDS.split(' ').any(|general| word.eq_ignore_ascii_case(general.as_bytes()))
+            || GENERAL_WORDS.iter().any(|general| word.eq_ignore_ascii_case(general.as_bytes()))
     };
     let rest = [word.before, word.after].into_iter();
     let mut words = rest.flat_map(|text| text.split(|byte| matches!(byte, ..b'A' | b'['..=b'`')));

@@ -136,7 +136,7 @@ impl<'a> Field<'a> {
             }
         };
         // Where lines are scarcer than bytes, the report is short already.
-        let length = if self.least_cost > 0 { room } else { plan.length(failures.len()).min(room) };
+        let length = if self.least_cost > 0 { room } else { plan.length(failures).min(room) };
         let mut tail_left = tail_room(length);
         for index in (0..sample.len()).rev().take(TAIL_LINES) {
             let line_cost = cost(&shown(sample.line(index))).max(self.least_cost);

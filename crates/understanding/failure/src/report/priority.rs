@@ -10,16 +10,16 @@ use crate::line::FailureKind;
 /// further one, and never more than the last figure, however high the cap is.
 const DETAIL_BYTES: usize = 2600;
 const DETAIL_BYTES_PER_FAILURE: usize = 250;
-const MAX_DETAIL_BYTES: usize = 4000;
+const MAX_DETAIL_BYTES: usize = 4200;
 /// A report grows beyond that, up to this length, to take in lines of at least this worth.
-const MAX_STRONG_BYTES: usize = 6800;
+const MAX_STRONG_BYTES: usize = 6900;
 const STRONG_WORTH: f32 = 0.02;
 /// Where the roster cannot be shown whole, its first entries get this share of the room, up to a
 /// number of bytes. The rest needs a second call in any case.
 const PARTIAL_SHARE: (usize, usize) = (1, 2);
 const MAX_PARTIAL_BYTES: usize = 3000;
-/// Errors that may be expected ones leave this part of the room for the details of failed tests.
-const DETAIL_PART: usize = 5;
+/// Doubtful entries, and errors that passing tests may have printed, leave this much for detail.
+const RESERVED_BYTES: usize = 1400;
 
 /// Marks candidates as required, and keeps count of what they cost with the gaps between them.
 pub(super) struct Plan<'a> {
@@ -43,8 +43,12 @@ impl<'a> Plan<'a> {
     }
 
     /// The length that the report should have, once the roster has its room.
-    pub(super) fn length(&self, failures: usize) -> usize {
-        let detail = DETAIL_BYTES + DETAIL_BYTES_PER_FAILURE * failures.saturating_sub(1);
+    pub(super) fn length(&self, failures: &[Failure]) -> usize {
+        let detail = match failures.iter().filter(|failure| failure.is_telling()).count() {
+            // With nothing telling to show, the reader needs more of the rest.
+            0 => MAX_DETAIL_BYTES,
+            telling => DETAIL_BYTES + DETAIL_BYTES_PER_FAILURE * (telling - 1),
+        };
         let strong =
             self.candidates.iter().filter(|line| !line.required && line.worth >= STRONG_WORTH);
         let strong: usize = strong.map(|line| line.cost).sum();
@@ -84,7 +88,9 @@ impl<'a> Plan<'a> {
         let errors = failures.iter().filter(|failure| failure.kind == FailureKind::Error).count();
         let tests = failures.iter().filter(|failure| failure.kind == FailureKind::Test).count();
         let may_bury_tests = tests > 0 && errors > 2 * tests;
-        let room = if may_bury_tests { room - room / DETAIL_PART } else { room };
+        let doubtful = failures.iter().filter(|failure| failure.is_doubtful).count();
+        let is_mostly_sure = !may_bury_tests && doubtful * 4 <= failures.len();
+        let room = if is_mostly_sure { room } else { room.saturating_sub(RESERVED_BYTES) };
         self.require(&lines_of(failures.iter()), room)
     }
 
@@ -100,15 +106,22 @@ impl<'a> Plan<'a> {
         }
         let mut lists: Vec<_> = lists.into_values().collect();
         // A runner's closing summary names the tests most cheaply, since it has no gaps.
-        lists.sort_by_cached_key(|list| (list[0].kind, self.mean_cost(list), list[0].index));
+        let is_doubtful = |list: &[&Failure]| list.iter().all(|failure| failure.is_doubtful);
+        lists.sort_by_cached_key(|list| {
+            (is_doubtful(list), list[0].kind, self.mean_cost(list), list[0].index)
+        });
 
         let mut said: HashSet<u64> = HashSet::new();
         let mut too_long = Vec::new();
         for mut list in lists {
+            let kind = list[0].kind;
             list.retain(|failure| !failure.words.iter().all(|word| said.contains(word)));
-            if self.require(&lines_of(list.iter().copied()), room - room / 12) {
+            let reserved =
+                if is_doubtful(&list) { RESERVED_BYTES.max(room / 2) } else { room / 12 };
+            if self.require(&lines_of(list.iter().copied()), room.saturating_sub(reserved)) {
                 said.extend(list.iter().flat_map(|failure| &failure.words));
-            } else {
+            } else if !is_doubtful(&list) || kind == FailureKind::Test && room > 3 * RESERVED_BYTES
+            {
                 too_long.push(list);
             }
         }

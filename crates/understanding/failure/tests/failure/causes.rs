@@ -64,7 +64,7 @@ fn many_copies_of_one_cause_hide_no_second() {
         });
         let report = Report::of_failure(&(log + &chatter(0..300)));
         report.assert_shows(&format!("  {common}\n  {rare}"));
-        assert_eq!(report.count(common) + report.count(rare), 26, "{}", report.text);
+        report.assert_shows(&repeat(0..26, |n| format!("FAIL test_{}\n", word(n))));
     }
 }
 

@@ -75,6 +75,7 @@ fn passes_totals_warnings_and_source_are_not() {
 fn names_and_places_make_lines_distinct_and_times_do_not() {
     assert_eq!(roster("FAIL case_1\nFAIL case_2\nFAIL case_1 (3 ms)\n"), [(1, 2), (2, 1)]);
     assert_eq!(roster("10:00:00 error: full\n10:00:07 error: full\n"), [(1, 2)]);
+    assert_eq!(roster("db | 10:00:00 error: full\ndb | 10:00:07 error: full\n"), [(1, 2)]);
     assert_eq!(roster("error: bad\n --> a.rs:1:1\nerror: bad\n --> a.rs:2:1\n").len(), 2);
     assert_eq!(roster("/a.js\n  1:1  error  bad\n\n/b.js\n  1:1  error  bad\n").len(), 2);
     assert_eq!(roster("Cart > adds FAILED\n    AssertionError: 0 is not 1\n").len(), 1);

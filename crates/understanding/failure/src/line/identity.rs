@@ -1,0 +1,43 @@
+//! What makes two lines copies of each other: they say the same, perhaps at different times.
+
+use bounded_base::hash::mix_bytes;
+
+/// A hash of the line without its duration, and without the first time of day in it.
+pub(crate) fn identity(text: &[u8]) -> u64 {
+    let text = without_duration(text);
+    let is_time = |&at: &usize| {
+        at >= 2
+            && matches!(
+                text[at - 2..],
+                [
+                    b'0'..=b'2',
+                    b'0'..=b'9',
+                    _,
+                    b'0'..=b'5',
+                    b'0'..=b'9',
+                    b':',
+                    b'0'..=b'5',
+                    b'0'..=b'9',
+                    ..
+                ]
+            )
+            && matches!(text[..at - 2], [] | [.., b' ' | b'T' | b'[' | b'"' | b'='])
+    };
+    let Some(at) = memchr::memchr_iter(b':', text).find(is_time) else { return mix_bytes(0, text) };
+    let time = text[at..].iter().take_while(|byte| b"0123456789:.,".contains(byte)).count();
+    mix_bytes(mix_bytes(0, &text[..at - 2]), &text[at + time..])
+}
+
+/// The line without a closing duration or share, as in `(3 ms)` and `[ 5%]`.
+pub(crate) fn without_duration(text: &[u8]) -> &[u8] {
+    if let [rest @ .., b's' | b'%', b')' | b']'] = text
+        && let Some(open) = memchr::memrchr2(b'(', b'[', rest)
+        && let [digits @ .., last] = rest[open + 1..].trim_ascii()
+        && digits.iter().all(|byte| b"0123456789. ".contains(byte))
+        && (last.is_ascii_digit() || *last == b'm')
+        && rest[..open].ends_with(b" ")
+    {
+        return rest[..open].trim_ascii_end();
+    }
+    text
+}
