@@ -23,11 +23,9 @@ pub(crate) enum FailureKind {
 /// A line that has only these words beside its verdict is a heading or a total, and names nothing.
 #[rustfmt::skip]
 const GENERAL_WORDS: &[&str] = &[
-    "a", "an", "the", "there", "were", "was", "are", "with", "following",
-    "some", "one", "or", "more", "of", "in", "build", "test", "tests",
-    "suite", "suites", "run", "result", "results", "overall", "example", "examples", "check",
-    "checks", "compilation", "failure", "failures", "error", "errors", "exception", "skipped", "console",
-    "s", "m", "ms", "sec",
+    "the", "there", "were", "was", "are", "with", "following", "some", "one", "or", "more", "of",
+    "in", "build", "test", "tests", "suite", "suites", "result", "results", "overall", "examples",
+    "checks", "compilation", "failure", "failures", "error", "errors", "skipped", "console",
 ];
 
 impl FailureKind {
@@ -223,11 +221,17 @@ fn is_total(word: &Mention) -> bool {
 /// Whether the rest of the line says what failed, or announces that the next line will.
 fn names_something(word: &Mention) -> bool {
     let is_general = |word: &[u8]| {
-        word.is_empty()
-            || GENERAL_WORDS.iter().any(|general| word.eq_ignore_ascii_case(general.as_bytes()))
+        let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+        let first = word.iter().position(is_letter).unwrap_or(0);
+        let letters = &word[first..word.iter().rposition(is_letter).map_or(0, |last| last + 1)];
+        // Dots lead from a test's name to its verdict.
+        letters.is_empty() && word != b"..."
+            || word.first().is_some_and(u8::is_ascii_digit)
+                && matches!(letters, b"s" | b"m" | b"ms")
+            || GENERAL_WORDS.iter().any(|general| letters.eq_ignore_ascii_case(general.as_bytes()))
     };
-    let rest = [word.before, word.after].into_iter();
-    let mut words = rest.flat_map(|text| text.split(|byte| matches!(byte, ..b'A' | b'['..=b'`')));
+    let mut words =
+        [word.before, word.after].into_iter().flat_map(|text| text.split(u8::is_ascii_whitespace));
     let has_number = || word.before.iter().chain(word.after).any(u8::is_ascii_digit);
     let is_numbered_test = || !contains(word.after, "=") && !contains(word.after, " in ");
     word.meaning == Meaning::Crash
