@@ -196,6 +196,7 @@ INPUTS: dict[str, Callable[[str], None]] = {
     ),
     "repeats.txt": command("cut -d' ' -f2-5 200MB.log"),
     "errors.log": make_errors,
+    "one-error.log": command("seq -f 'error: request %.0f could not reach the database' 4000000"),
     "200MB.jsonl": make_jsonl(200 * MB),
     "20MB.jsonl": make_jsonl(20 * MB),
     "100MB.csv": make_csv,

@@ -386,6 +386,7 @@ def wide() -> list[Job]:
         run("failure after 200 MB", "200MB.log"),
         run("200 MB in colour", "colour.log"),
         run("every line an error", "errors.log"),
+        run("every line an error of one shape", "one-error.log"),
         Job(
             "brun --match",
             "brun --match ERROR cat 200MB.log",
