@@ -91,10 +91,21 @@ fn lift_leading_causes(facts: &[Facts], worth: &mut [f32]) -> Vec<usize> {
         .collect();
     messages.sort_by(|a, b| b.0.cmp(&a.0).then(worth[b.1].total_cmp(&worth[a.1])));
     let mut lifted: Vec<usize> = Vec::new();
-    for (is_failure, message) in messages {
+    for &(is_failure, message) in &messages {
         let limit = if is_failure { LEADING_CAUSES } else { LEADING_COMPLAINTS };
         if lifted.len() < limit
             && lifted.iter().all(|&at| facts[at].wording != facts[message].wording)
+        {
+            lifted.push(message);
+            worth[message] = worth[message].max(1.0 / lifted.len() as f32);
+        }
+    }
+    // The places that are left go to messages under a failure that differ only in their values.
+    for (_, message) in messages.into_iter().filter(|&(is_failure, _)| is_failure) {
+        let is_detail = !facts[message].cues.has(Cue::NamesFailure);
+        if is_detail
+            && lifted.len() < LEADING_CAUSES
+            && lifted.iter().all(|&at| facts[at].text != facts[message].text)
         {
             lifted.push(message);
             worth[message] = worth[message].max(1.0 / lifted.len() as f32);
