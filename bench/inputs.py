@@ -191,9 +191,7 @@ INPUTS: dict[str, Callable[[str], None]] = {
     "utf16.log": command("iconv -f UTF-8 -t UTF-16 107MB.log"),
     "colour.log": command(r"sed 's/ \([A-Z]*\) / \x1b[32m\1\x1b[0m /' 200MB.log"),
     "names.log": make_names,
-    "100MB.patch": command(
-        "git -C linux diff $(git -C linux hash-object -t tree /dev/null) HEAD -- fs net sound"
-    ),
+    "100MB.patch": command("git -C linux diff $(git -C linux hash-object -t tree /dev/null) HEAD -- fs net sound"),
     "repeats.txt": command("cut -d' ' -f2-5 200MB.log"),
     "errors.log": make_errors,
     "one-error.log": command("seq -f 'error: request %.0f could not reach the database' 4000000"),
