@@ -14,6 +14,8 @@ from typing import Any
 LICENCE_FILE = re.compile(r"(?i)(licen[cs]e|copying|copyright|notice|unlicense)([-._].*)?")
 # Crates that bundle a C library also bundle its tests and tools, which we do not compile.
 NOT_COMPILED = re.compile(r"(?i)GPL|\.rs$")
+# These C libraries come with no licence file, and state their terms in each source's first comments.
+HEADERS = {"pcre2-sys": ["upstream/src/pcre2_compile.c", "upstream/deps/sljit/sljit_src/sljitLir.c"]}
 RUNTIME = """\
 The binaries also hold parts of the Rust standard library, by the Rust Project Developers, under the
 MIT or the Apache-2.0 licence. The static Linux binaries hold parts of the GNU C Library, under the
@@ -42,6 +44,7 @@ def texts(crate: dict[str, Any]) -> list[str]:
         for file in files
         if file.is_file() and LICENCE_FILE.fullmatch(file.name) and not NOT_COMPILED.search(file.name)
     ]
+    found += [(folder / source).read_text().split("\n#")[0].strip() for source in HEADERS.get(crate["name"], [])]
     authors = ", ".join(crate["authors"]) or "its authors"
     return found or [f"Copyright {authors}. The crate names its licence, {crate['license']}, and ships no text of it."]
 
