@@ -23,7 +23,7 @@ _bls() {
 
     case "${cmd}" in
         bls)
-            opts="-0 -l -t -S -d -L -a -V --flat --null --glob --type --depth --directory --dereference --no-ignore --require --max-bytes --max-lines --no-limit --json --timeout --no-log --color --generate --help --version --cursor --stat --strict --expect"
+            opts="-0 -l -t -S -d -L -a -V --flat --null --glob --type --find --depth --directory --dereference --no-ignore --require --max-bytes --max-lines --no-limit --more --json --timeout --no-log --color --generate --help --version --cursor --stat --strict --expect"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -34,7 +34,11 @@ _bls() {
                     return 0
                     ;;
                 --type)
-                    COMPREPLY=($(compgen -W "f d" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "f d l" -- "${cur}"))
+                    return 0
+                    ;;
+                --find)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --depth)

@@ -1,6 +1,8 @@
 complete -c bls -l glob -d 'Only paths that match GLOB; !GLOB excludes' -r
-complete -c bls -l type -d 'Only files (f) or folders (d)' -r -f -a "f\t''
-d\t''"
+complete -c bls -l type -d 'Only files (f), folders (d) or links (l)' -r -f -a "f\t''
+d\t''
+l\t''"
+complete -c bls -l find -d 'A test of find\'s, as in name=GLOB. Their own spellings work too: -name -iname -path -type -maxdepth -mindepth -size -mtime -mmin -newer -empty -prune -not ! -o ( )' -r
 complete -c bls -l depth -d 'Only N levels; 1 is a folder\'s own entries' -r
 complete -c bls -l require -d 'Fail with exit 3, 4 or 5 unless PATH is in scope' -r -F
 complete -c bls -l max-bytes -d 'Cap on stdout plus stderr, 512 or more [default: 7500]' -r
@@ -29,6 +31,7 @@ complete -c bls -s L -l dereference -d 'Follow links'
 complete -c bls -l no-ignore -d 'Enter and list what ignore files exclude'
 complete -c bls -s a -d 'Accepted for ls\'s sake, as are -A -R -F -1 -h; they change nothing'
 complete -c bls -l no-limit -d 'No cap and no clipped lines; streams'
+complete -c bls -l more -d 'At a terminal, wait for a key after a cut page: Space goes on, q stops'
 complete -c bls -l json -d 'One JSON object on stdout, errors included'
 complete -c bls -l no-log -d 'Save nothing in the store'
 complete -c bls -l help -d 'Print this help'

@@ -23,7 +23,7 @@ _bread() {
 
     case "${cmd}" in
         bread)
-            opts="-n -h -V --head --tail --bytes --number --raw --plain --encoding --summary --as --path --fields --where --match --since --until --symbol --text --errors --max-bytes --max-lines --no-limit --json --timeout --no-log --color --generate --help --version --cursor --stat --strict --expect"
+            opts="-c -q -n -W -u -h -V --head --tail --bytes --quiet --verbose --lines --number --raw --plain --encoding --summary --as --path --fields --where --match --count-by --since --until --symbol --function-context --no-ignore --text --errors --max-bytes --max-lines --no-limit --more --json --timeout --no-log --color --generate --help --version --cursor --stat --strict --expect"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -38,6 +38,14 @@ _bread() {
                     return 0
                     ;;
                 --bytes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -c)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --lines)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -66,6 +74,13 @@ _bread() {
                     ;;
                 --match)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --count-by)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
                     return 0
                     ;;
                 --since)

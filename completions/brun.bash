@@ -23,7 +23,7 @@ _brun() {
 
     case "${cmd}" in
         brun)
-            opts="-c -h -V --shell --tail --match --wait --until --attach --stop --list --cursor --log --max-bytes --max-lines --no-limit --json --timeout --no-log --color --generate --help --version"
+            opts="-c -h -V --shell --tail --match --wait --until --attach --stop --list --cursor --log --max-bytes --max-lines --no-limit --more --json --timeout --no-log --color --generate --help --version"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

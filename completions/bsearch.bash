@@ -23,7 +23,7 @@ _bsearch() {
 
     case "${cmd}" in
         bsearch)
-            opts="-e -f -E -G -F -P -i -S -v -w -x -c -l -L -o -q -m -A -B -C -n -N -H -h -Z -a -I -r -R -u -g -t -s -V --regexp --file --extended-regexp --basic-regexp --fixed-strings --perl-regexp --ignore-case --smart-case --invert-match --word-regexp --line-regexp --count --files-with-matches --files-without-match --only-matching --quiet --max-count --after-context --before-context --context --line-number --no-line-number --with-filename --no-filename --null --raw --text --recursive --dereference-recursive --no-ignore --glob --type --include --exclude --exclude-dir --plain --encoding --no-messages --require --hidden --max-bytes --max-lines --no-limit --json --timeout --no-log --color --generate --help --version --cursor --stat --strict --expect"
+            opts="-e -f -E -G -F -P -U -i -S -v -w -x -c -l -L -o -q -m -A -B -C -p -W -n -N -H -h -Z -a -I -z -r -R -u -g -t -T -d -s -. -M -b -V --regexp --file --extended-regexp --basic-regexp --fixed-strings --perl-regexp --multiline --multiline-dotall --ignore-case --case-sensitive --smart-case --invert-match --word-regexp --line-regexp --count --count-matches --files-with-matches --files-without-match --files --only-matching --quiet --max-count --after-context --before-context --context --show-function --function-context --column --vimgrep --line-number --no-line-number --with-filename --no-filename --null --raw --text --binary-files --search-zip --recursive --dereference-recursive --no-ignore --glob --iglob --type --type-not --max-depth --include --exclude --exclude-dir --plain --encoding --no-messages --require --hidden --max-columns --sort --replace --byte-offset --stats --null-data --max-bytes --max-lines --no-limit --more --json --timeout --no-log --color --generate --help --version --cursor --stat --strict --expect"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -77,6 +77,10 @@ _bsearch() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --binary-files)
+                    COMPREPLY=($(compgen -W "binary text without-match" -- "${cur}"))
+                    return 0
+                    ;;
                 --glob)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -85,11 +89,31 @@ _bsearch() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --iglob)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --type)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 -t)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --type-not)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -T)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-depth)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -d)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -110,6 +134,22 @@ _bsearch() {
                     return 0
                     ;;
                 --require)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-columns)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -M)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sort)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --replace)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
