@@ -72,6 +72,7 @@ fn every_form_of_a_diff_gives_the_files_and_counts_of_git() {
         "git log -1 -p --oneline --numstat",
         "git format-patch -1 --stdout",
         "git show | gzip",
+        "git show --format=%s",
         "git -c diff.suppressBlankEmpty=true show | awk '{ printf \"%s\\r\\n\", $0 }'",
     ] {
         let ran = sh(&sandbox, &format!("{form} | bread --summary --json --no-limit"));
@@ -121,7 +122,7 @@ fn chosen_files_and_hunks_apply() {
         ("--path src", "0\t1\tsrc/a b.c\n"),
         ("--path crlf", "1\t1\tcrlf\n"),
         ("--path x.patch", "5\t5\tx.patch\n"),
-        ("--path old/name", "0\t0\tnew/name\n"),
+        ("--path old/name", "0\t0\told/name\n"),
         ("--match needle -W --path '{Cargo.lock,gone}'", "0\t1\tCargo.lock\n"),
     ] {
         let line = format!("git show | bread --raw {flags} | git apply -R --check --numstat");
@@ -164,6 +165,11 @@ fn long_names_are_packed_and_too_many_fold_with_exact_totals() {
         (0..60).for_each(|n| _ = ran.bounded().says(&format!("File{n}.java M +2 -1")));
     }
     sandbox.write("wide", diff(30_000, &|n| format!("top{}/sub{}", n % 7, n % 300)));
+    for cap in (600..7600).step_by(350) {
+        let json =
+            sandbox.sh(&format!("cat deep | bread --json --max-bytes {cap}")).within(cap, 1).json();
+        assert!(json["next"].is_array() && json["summary"].is_array(), "{json}");
+    }
     for cap in [700, 7500] {
         let lines = summary_lines(
             sandbox.sh(&format!("cat wide | bread --max-bytes {cap}")).within(cap, 500),

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use bounded_base::view::Error;
 use bounded_base::{Exit, counted, line_range};
-use bounded_diffs::{Changes, Event, Listing, Prose};
+use bounded_diffs::{Changes, Event, Listing, MOST_FOREIGN_LINES, Prose};
 use bounded_input::stripped;
 use bounded_page::{Command, Frame, Page, Rendered, Room, Row, Style};
 
@@ -15,8 +15,6 @@ use crate::kind::{Overview, Study, SummaryLines};
 const USUAL: Room = Room::DEFAULT_CAP;
 /// How much text of each priority is kept to choose from.
 const MOST_KEPT: usize = 32 * USUAL.bytes;
-/// With more lines from other programs, the output merely holds a diff.
-const MOST_FOREIGN_LINES: u64 = 10;
 
 /// In the order in which they get room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -218,7 +216,7 @@ impl Overview for Diff {
                     _ => reader.clone().with("--summary"),
                 }
             }));
-            summary.above(frame, rows)
+            (Frame { listing: summary.lines, ..frame }, rows)
         })
     }
 }

@@ -38,9 +38,11 @@ impl Overview for Sketch {
                 self.shape.iter().take_while(|&row| summary.add(row.clone(), &mut room)).count();
 
             let mut frame = frame.clone();
+            let is_list = self.path == "."
+                && self.first.as_ref().is_some_and(|first| first.text.starts_with(b"["));
+            let path = if is_list { ".[]" } else { &self.path };
             let narrow = |flags: &dyn Fn(Command) -> Command| reader.cloned().map(flags);
-            frame.narrow =
-                Vec::from_iter(narrow(&|reader| reader.with_value("--path", &self.path)));
+            frame.narrow = Vec::from_iter(narrow(&|reader| reader.with_value("--path", path)));
             let mut shape = "its shape".to_owned();
             if paths < self.shape.len() {
                 frame.narrow.extend(narrow(&|reader| reader.with("--summary")));
@@ -48,7 +50,7 @@ impl Overview for Sketch {
             }
             let (lines, records) = (frame.total_of("line"), counted(shown, "record"));
             frame.truncated = Some(format!("JSON of {lines}; showing {shape} and {records}"));
-            summary.above(frame, rows)
+            (Frame { listing: summary.lines, ..frame }, rows)
         })
     }
 }
@@ -56,10 +58,13 @@ impl Overview for Sketch {
 /// The rows of the records that fit, and how many records those are.
 fn records(sketch: &Sketch, style: Style, mut room: Room) -> (Vec<Rendered>, u64) {
     let is_lines = !sketch.last.is_empty();
-    let first = sketch
-        .first
-        .iter()
-        .map(|first| render(first, is_lines, FIRST_BYTES.min(room.bytes / 2), style));
+    let most = if is_lines || !sketch.first.as_ref().is_some_and(is_whole_document) {
+        FIRST_BYTES
+    } else {
+        LAST_BYTES
+    };
+    let first =
+        sketch.first.iter().map(|first| render(first, is_lines, most.min(room.bytes / 2), style));
     let mut rows: Vec<_> = first.collect();
     rows.retain(|row| room.take(Room::of(row)));
     let gap = |next: &Sample| {
@@ -73,6 +78,10 @@ fn records(sketch: &Sketch, style: Style, mut room: Room) -> (Vec<Rendered>, u64
     rows.extend(sketch.last.get(sketch.last.len() - last.len()).and_then(gap));
     rows.extend(last.into_iter().rev());
     (rows, shown)
+}
+
+fn is_whole_document(sample: &Sample) -> bool {
+    matches!(&*sample.path, "" | ".")
 }
 
 fn render(sample: &Sample, is_lines: bool, most: usize, style: Style) -> Rendered {

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use bounded_base::Exit;
-use bounded_page::{Command, Frame, Page, Rendered, Room, Style};
+use bounded_page::{Command, Frame, Page, Room, Style};
 
 /// An overview of one kind of output.
 pub trait Overview: Send {
@@ -37,13 +37,5 @@ impl SummaryLines {
         let fits = room.take(Self::cost(self.style, &line));
         self.lines.extend(fits.then_some(line));
         fits
-    }
-
-    /// Puts the lines above `rows`, or for JSON into the frame.
-    pub fn above(self, mut frame: Frame, rows: Vec<Rendered>) -> (Frame, Vec<Rendered>) {
-        let above = self.lines.iter().map(|line| self.style.summary(line));
-        let rows = above.chain(rows).collect();
-        frame.extra.push(("summary", self.lines.into()));
-        (frame, rows)
     }
 }

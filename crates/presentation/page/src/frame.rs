@@ -27,6 +27,8 @@ pub struct Frame {
     pub truncated: Option<String>,
     /// Lines on top of a cut result.
     pub summary: Vec<String>,
+    /// More `[summary]` lines, which an overview has fitted into its own room as it has its rows.
+    pub listing: Vec<String>,
     /// The summary is part of the answer, so a whole result shows it too.
     pub summary_always: bool,
     pub narrow: Vec<Command>,

@@ -76,6 +76,8 @@ struct Allowance {
     optional: Room,
     /// For the next command, past which only its cursor is given.
     next: usize,
+    /// Whether to include the listing, which is not paid for by the frame.
+    lists: bool,
 }
 
 /// Fits a frame around its rows, in what is left of the cap.
@@ -89,14 +91,18 @@ pub(crate) struct Typesetter<'a> {
 impl Typesetter<'_> {
     /// Lays out `frame` with as many of its optional messages as `most` allows.
     pub(crate) fn fit(&self, frame: &Frame, body: &Body, most: Room) -> Layout {
-        let mut allowance =
-            Allowance { optional: Room::default(), next: self.settings.cap().bytes / 2 };
+        let mut allowance = Allowance {
+            optional: Room::default(),
+            next: self.settings.cap().bytes / 2,
+            lists: false,
+        };
         let mut bare = self.lay_out(frame, body, allowance);
         if bare.size().bytes > self.room.bytes * 7 / 8 {
             allowance.next = 0;
             bare = self.lay_out(frame, body, allowance);
         }
         allowance.optional = most.less(bare.size());
+        allowance.lists = true;
         self.lay_out(frame, body, allowance)
     }
 
@@ -130,13 +136,16 @@ impl Typesetter<'_> {
         let mut notes = frame.notes.clone();
         notes.splice(0..0, self.escape_note(body.changes));
         let summary_share = self.settings.cap().part(1, 3);
-        let chosen =
+        let mut chosen =
             Chooser { style: self.style, summary_share }.choose(frame, &notes, allowance.optional);
         let silenced = chosen.errors.is_empty() != frame.errors.is_empty()
             || chosen.notes.is_empty() != notes.is_empty()
             || (frame.summary_always
                 && frame.truncated.is_none()
                 && chosen.summary.len() < frame.summary.len());
+        if allowance.lists {
+            chosen.summary.extend_from_slice(&frame.listing);
+        }
         let layout = if self.style.json {
             self.json_layout(frame, body, chosen, allowance.next)
         } else {

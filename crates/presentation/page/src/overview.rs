@@ -36,19 +36,23 @@ impl Page {
         let most = self.room().min(Room { bytes, ..Room::UNLIMITED });
         let mut room = most.less(self.typesetter().fit_cut(&frame, &self.body([])).size());
         for attempt in 0.. {
-            let (frame, mut rows) = draw(room);
+            let (mut frame, mut rows) = draw(room);
             if room.bytes == 0 || room.lines == 0 {
                 rows.clear();
+                frame.listing.clear();
             }
             let body = self.body(&rows);
             let layout = self.typesetter().fit_cut(&frame, &body);
             let mut size = layout.size();
             size += body.size;
-            if self.room().holds(size) || rows.is_empty() {
+            if self.room().holds(size) || (rows.is_empty() && frame.listing.is_empty()) {
                 return self.finish(&frame, &rows, layout);
             }
             let excess = size.less(self.room());
-            room = room.min(body.size).less(excess.part(1 << attempt.min(20), 1));
+            if frame.listing.is_empty() {
+                room = room.min(body.size);
+            }
+            room = room.less(excess.part(1 << attempt.min(20), 1));
         }
         unreachable!("the room shrinks to nothing")
     }

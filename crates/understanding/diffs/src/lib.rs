@@ -11,6 +11,7 @@ mod header;
 mod hunk;
 mod prose;
 mod reader;
+mod recognize;
 mod select;
 mod summary;
 
@@ -18,6 +19,7 @@ pub use changes::{Changes, Listing};
 pub use file::{File, Status};
 pub use hunk::Hunk;
 pub use prose::Prose;
-pub use reader::{Event, Line, lines, read, starts_like_diff};
+pub use reader::{Event, Line, lines, read};
+pub use recognize::{MOST_FOREIGN_LINES, starts_like_diff};
 pub use select::{Query, select};
 pub use summary::summarize;

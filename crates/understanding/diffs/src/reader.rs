@@ -5,7 +5,6 @@ use std::io::Read;
 use bounded_base::view::{Error, Result};
 use bounded_input::Lines;
 use bounded_input::stripped;
-use bstr::ByteSlice;
 
 use crate::file::File;
 use crate::header::Header;
@@ -48,25 +47,6 @@ pub fn read(input: &mut dyn Read, take: impl FnMut(Event<'_>) -> Result<()>) -> 
             end => return reader.finish().and(end.map(drop).map_err(Error::Io)),
         }
     }
-}
-
-/// Whether a text that starts so is a diff, and not other output that merely holds one.
-pub fn starts_like_diff(start: &[u8]) -> bool {
-    // A long `--stat` may fill any sample before the first file.
-    const TELLING_STATISTICS: usize = 500;
-    let (mut verdict, mut statistics) = (None, 0);
-    let whole_lines = &start[..start.rfind_byte(b'\n').map_or(start.len(), |end| end + 1)];
-    let _ = read(&mut &*whole_lines, |event| {
-        match event {
-            Event::Header(..) => verdict = Some(true),
-            Event::Prose(_, Prose::Foreign) => verdict = Some(false),
-            Event::Prose(line, Prose::Statistics) if line.text.starts_with(b" ") => statistics += 1,
-            Event::Prose(_, Prose::Commit { .. }) => statistics = 0,
-            _ => {}
-        }
-        if verdict.is_some() { Err(Error::Satisfied) } else { Ok(()) }
-    });
-    verdict.unwrap_or(statistics > TELLING_STATISTICS && start.starts_with(b"commit "))
 }
 
 enum State {

@@ -79,7 +79,7 @@ impl Histogram {
                 continue;
             }
             match period {
-                _ if line.is_empty() && matcher.is_none() => {}
+                _ if matcher.is_none() && line.trim_ascii().is_empty() => {}
                 None => self.untimed += 1,
                 Some(_) if stamp.is_some() || matcher.is_some() => count += 1,
                 Some(_) => self.continuing += 1,
