@@ -213,9 +213,15 @@ fn inside(form: Form, usual_words: usize, line: &[u8]) -> Option<Stamp> {
         let stamp = Stamp::read_as(form, &line[at..])?;
         // A header may vary in length, but only a full date and time is trusted out of its place.
         let before = &line[..at];
-        let in_header = form == Form::DateAndTime && !is_prose(before) && !before.contains(&b'{');
+        let in_header = form == Form::DateAndTime && !is_prose(before) && !before.contains(&b'{') && !is_label(before);
         (in_header || count_words(before) == usual_words).then_some(stamp)
     })
+}
+
+/// Whether `text` is like `Expires: `, which says what a date is about.
+fn is_label(text: &[u8]) -> bool {
+    let name = text.trim_ascii().strip_suffix(b":");
+    name.is_some_and(|name| count_words(name) == 1 && Level::named(name).is_none())
 }
 
 /// Whether the line looks like part of a stack trace.
