@@ -36,5 +36,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut hunks = Collected::default();
     assert!(select(&mut &*input, query, &mut hunks).is_ok());
     assert!(hunks.lines.is_sorted_by(|a, b| a < b));
-    let _ = summarize(&mut &*input, Query::default(), &mut Collected::default());
+
+    // A matcher makes the summary look at each line, which it otherwise skims.
+    let [skimmed, thorough] = [None, Some(&(|_: &[u8]| true) as &dyn Fn(&[u8]) -> bool)].map(|matcher| {
+        let mut found = Collected::default();
+        let _ = summarize(&mut &*input, Query { matcher, ..Query::default() }, &mut found);
+        (found.summary, found.damage)
+    });
+    assert_eq!(skimmed, thorough);
 });

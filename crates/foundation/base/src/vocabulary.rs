@@ -78,11 +78,15 @@ const VOCABULARY: [(Meaning, &str); 10] = [
     ),
 ];
 
-static DICTIONARY: LazyLock<(AhoCorasick, Vec<Meaning>)> = LazyLock::new(|| {
-    let (meanings, words): (Vec<Meaning>, Vec<&str>) = VOCABULARY
+/// Every word and phrase, in small letters.
+pub fn entries() -> impl Iterator<Item = (Meaning, &'static str)> {
+    VOCABULARY
         .iter()
         .flat_map(|&(meaning, words)| words.split('|').map(move |word| (meaning, word)))
-        .unzip();
+}
+
+static DICTIONARY: LazyLock<(AhoCorasick, Vec<Meaning>)> = LazyLock::new(|| {
+    let (meanings, words): (Vec<Meaning>, Vec<&str>) = entries().unzip();
     let searcher = AhoCorasick::builder()
         .ascii_case_insensitive(true)
         .match_kind(MatchKind::LeftmostLongest)

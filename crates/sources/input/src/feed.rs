@@ -18,7 +18,7 @@ pub struct Feed<T> {
 
 enum State<T> {
     Waiting(Consumer<T>),
-    Running(SyncSender<Vec<u8>>, JoinHandle<T>),
+    Running(SyncSender<Vec<u8>>, Receiver<Vec<u8>>, JoinHandle<T>),
     /// The system gave no thread.
     Failed,
 }
@@ -36,20 +36,30 @@ impl<T: Send + 'static> Feed<T> {
         self.state = match std::mem::replace(&mut self.state, State::Failed) {
             State::Waiting(consume) => {
                 let (sender, blocks) = sync_channel(BLOCKS_IN_FLIGHT);
-                let work = move || consume(&mut Blocks { blocks, block: Cursor::default() });
+                let (give_back, emptied) = sync_channel(BLOCKS_IN_FLIGHT);
+                let work =
+                    move || consume(&mut Blocks { blocks, give_back, block: Cursor::default() });
                 let thread = thread::Builder::new().spawn(work);
-                thread.map_or(State::Failed, |thread| State::Running(sender, thread))
+                thread.map_or(State::Failed, |thread| State::Running(sender, emptied, thread))
             }
             state => state,
         };
         self.send();
     }
 
+    /// A reader that gives what `input` does, and pushes it too.
+    pub fn copying<R: Read>(&mut self, input: R) -> Copying<'_, T, R> {
+        Copying { feed: self, input }
+    }
+
     fn send(&mut self) {
         let block = std::mem::take(&mut self.block);
-        if let State::Running(sender, _) = &self.state {
+        if let State::Running(sender, emptied, _) = &self.state {
             // A function that has returned wants no more.
             let _ = sender.send(block);
+            // A fresh block would cost a page fault for every 4 KiB.
+            self.block = emptied.try_recv().unwrap_or_default();
+            self.block.clear();
         }
     }
 
@@ -59,7 +69,7 @@ impl<T: Send + 'static> Feed<T> {
             return Ok(consume(&mut &self.block[..]));
         }
         self.send();
-        let State::Running(sender, thread) = self.state else {
+        let State::Running(sender, _, thread) = self.state else {
             return Err(io::Error::other("cannot start a thread"));
         };
         drop(sender);
@@ -67,8 +77,22 @@ impl<T: Send + 'static> Feed<T> {
     }
 }
 
+pub struct Copying<'a, T, R> {
+    feed: &'a mut Feed<T>,
+    input: R,
+}
+
+impl<T: Send + 'static, R: Read> Read for Copying<'_, T, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.input.read(buffer)?;
+        self.feed.push(&buffer[..length]);
+        Ok(length)
+    }
+}
+
 struct Blocks {
     blocks: Receiver<Vec<u8>>,
+    give_back: SyncSender<Vec<u8>>,
     block: Cursor<Vec<u8>>,
 }
 
@@ -76,7 +100,8 @@ impl Read for Blocks {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.block.position() == self.block.get_ref().len() as u64 {
             let Ok(block) = self.blocks.recv() else { return Ok(0) };
-            self.block = Cursor::new(block);
+            let emptied = std::mem::replace(&mut self.block, Cursor::new(block));
+            let _ = self.give_back.try_send(emptied.into_inner());
         }
         self.block.read(buffer)
     }

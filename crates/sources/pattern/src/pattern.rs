@@ -177,9 +177,9 @@ impl Pattern {
         std::iter::from_fn(move || {
             while from < line.len() {
                 let found = self.unless_failed(|| self.find_at(&line, from))??;
-                let began = std::mem::replace(&mut from, found.end.max(found.start + 1));
+                from = found.end.max(found.start + 1);
                 if !found.is_empty() {
-                    return Some(part(&line, began).unwrap_or(found));
+                    return Some(part(&line, found.start).unwrap_or(found));
                 }
             }
             None

@@ -61,6 +61,36 @@ impl Hunk {
         taken
     }
 
+    /// Takes the lines that start after a newline in `text`, a block at a time, for as long as all
+    /// those of a block are the hunk's. Returns how many bytes that was.
+    #[inline]
+    pub(crate) fn skim(&mut self, text: &[u8]) -> usize {
+        const BLOCK: usize = 64;
+        let [old, new] = &mut self.left[..] else { return 0 };
+        let mut at = 0;
+        while let Some(block) = text[at..].first_chunk::<{ BLOCK + 1 }>() {
+            // Sums of bytes without a branch compile to SIMD.
+            let (mut lines, mut added, mut removed, mut kept) = (0_u8, 0_u8, 0_u8, 0_u8);
+            for index in 0..BLOCK {
+                let (ends, next) = (block[index] == b'\n', block[index + 1]);
+                lines += u8::from(ends);
+                added += u8::from(ends & (next == b'+'));
+                removed += u8::from(ends & (next == b'-'));
+                kept += u8::from(ends & (next == b' '));
+            }
+            let [lines, added, removed, kept] = [lines, added, removed, kept].map(u64::from);
+            if added + removed + kept != lines || removed + kept > *old || added + kept > *new {
+                break;
+            }
+            (*old, *new) = (*old - removed - kept, *new - added - kept);
+            self.added += added;
+            self.removed += removed;
+            self.last_line += lines;
+            at += BLOCK;
+        }
+        at
+    }
+
     /// A merge has a column of marks for each parent. A removed line is in the parents that have
     /// `-`. Any other is in the result, and in the parents that have no `+`.
     fn take_merged(&mut self, line: &[u8]) -> bool {

@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use bounded_base::view::{Error, Result};
-use bounded_input::Lines;
-use bounded_input::stripped;
+use bounded_input::{Chunk, Lines, stripped};
+use bstr::ByteSlice;
 
 use crate::file::File;
 use crate::header::Header;
@@ -36,15 +36,36 @@ pub enum Event<'a> {
 
 /// Gives `take` the events of a diff. If reading fails, the file in hand still ends.
 pub fn read(input: &mut dyn Read, take: impl FnMut(Event<'_>) -> Result<()>) -> Result<()> {
+    read_or_skim(input, false, take)
+}
+
+/// The same. If it `skims`, it leaves out most `Body` events, which is much faster.
+pub(crate) fn read_or_skim(
+    input: &mut dyn Read,
+    skims: bool,
+    take: impl FnMut(Event<'_>) -> Result<()>,
+) -> Result<()> {
     let (file, hunk, context) = Default::default();
     let mut reader = Reader { take, state: State::Outside, file, hunk, context, coloured: false };
-    let mut lines = Lines::new(input);
+    let (mut lines, mut number) = (Lines::new(input), 0);
     loop {
-        match lines.next_line() {
-            Ok(Some(bounded_input::Line { number, text, clipped, .. })) => {
-                reader.line(Line { number, text, clipped })?
-            }
+        let Chunk { mut bytes, clipped, .. } = match lines.next_chunk() {
+            Ok(Some(chunk)) => chunk,
             end => return reader.finish().and(end.map(drop).map_err(Error::Io)),
+        };
+        while !bytes.is_empty() {
+            let end_after =
+                |at: usize| bytes[at..].find_byte(b'\n').map_or(bytes.len(), |it| at + it);
+            let mut end = end_after(0);
+            number += 1;
+            reader.line(Line { number, text: &bytes[..end], clipped })?;
+            if skims && matches!(reader.state, State::Hunk) && !reader.coloured {
+                let passed = reader.hunk.skim(&bytes[end..]);
+                if passed > 0 {
+                    (end, number) = (end_after(end + passed), reader.hunk.last_line);
+                }
+            }
+            bytes = bytes.get(end + 1..).unwrap_or_default();
         }
     }
 }

@@ -11,7 +11,7 @@ use bounded_input::stripped;
 use crate::changes::{Changes, Listing};
 use crate::folders::shared_folders;
 use crate::prose::Prose;
-use crate::reader::{Event, read};
+use crate::reader::{Event, read_or_skim};
 use crate::select::Query;
 
 /// Rows wait until they take this much, so that the files come before their hunks.
@@ -27,7 +27,7 @@ pub fn summarize(input: &mut dyn Read, query: Query<'_>, sink: &mut dyn Sink) ->
     let (mut changes, mut waiting) = (Changes::default(), Waiting::default());
     let (mut is_wanted, mut file_matches, mut hunk_matches) = (false, false, false);
     let (mut path, mut heading, mut files, mut hunks) = (Vec::new(), Vec::new(), 0, 0);
-    let ending = read(input, |event| {
+    let ending = read_or_skim(input, query.matcher.is_none(), |event| {
         match event {
             Event::Prose(line, prose) => {
                 changes.add_prose(prose, line.number);

@@ -137,7 +137,8 @@ impl Automaton {
     pub fn first_group(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
         let regex = self.groups.as_ref().filter(|regex| regex.captures_len() > 1)?;
         let mut groups = regex.create_captures();
-        regex.captures(Input::new(text).range(from..), &mut groups);
+        let start = Input::new(text).range(from..).anchored(regex_automata::Anchored::Yes);
+        regex.captures(start, &mut groups);
         // In `a=(\d+)|b=(\d+)` the first group is the first that took part.
         let taken = groups.iter().skip(1).flatten().next();
         taken.map(|group| group.range())

@@ -19,11 +19,11 @@ mod table;
 mod template;
 mod token;
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use bounded_base::counted;
 use bounded_base::view::{Result, Row, Sink};
-use bounded_input::Line;
+use bounded_input::{Feed, Line, Lines};
 
 use self::excerpt::excerpt;
 use self::order::reading_order;
@@ -37,29 +37,41 @@ const EDGE_BYTES: usize = 160;
 /// Describes a log, or the part of it inside a window: some facts, then a row for each pattern
 /// with its first line and its count. If reading fails, it describes what was read.
 pub fn summarize(input: &mut dyn Read, window: Option<&Window>, sink: &mut dyn Sink) -> Result<()> {
-    let (mut selection, mut lines) = match window {
-        Some(window) => {
-            Selection::of_window(input, window, sink).map(|(found, lines)| (Some(found), lines))?
-        }
-        None => Selection::of_all(input),
-    };
+    let Some(window) = window else { return summarize_all(input, sink) };
+    let (mut selection, lines) = Selection::of_window(input, window, sink)?;
     let mut tally = Tally::default();
-    let ending = loop {
-        match lines.next_line() {
-            Ok(Some(line)) => {
-                if selection.as_mut().is_none_or(|selection| selection.admits(line.text)) {
-                    tally.add(line);
-                }
-            }
-            Ok(None) => break Ok(()),
-            Err(error) => break Err(error),
+    let ending = each_line(lines, |line| {
+        if selection.admits(line.text) {
+            tally.add(line);
         }
-    };
-    if let (Some(selection), Ok(())) = (&selection, &ending) {
+    });
+    if ending.is_ok() {
         selection.finish(sink);
     }
-    tally.report(selection.and_then(|selection| selection.span()), ending.is_ok(), sink)?;
+    tally.report(selection.span(), ending.is_ok(), sink)?;
     Ok(ending?)
+}
+
+/// Every line is wanted, so one thread groups the lines while this one reads their times.
+fn summarize_all(input: &mut dyn Read, sink: &mut dyn Sink) -> Result<()> {
+    let mut feed = Feed::new(|copy| {
+        let mut tally = Tally::default();
+        each_line(Lines::new(copy), |line| tally.add(line)).map(|()| tally)
+    });
+    let mut input = feed.copying(input);
+    let (mut selection, lines) = Selection::of_all(&mut input);
+    let ending =
+        each_line(lines, |line| selection.iter_mut().for_each(|it| _ = it.read(line.text)));
+    let span = selection.and_then(|selection| selection.span());
+    feed.finish()??.report(span, ending.is_ok(), sink)?;
+    Ok(ending?)
+}
+
+fn each_line(mut lines: Lines<impl Read>, mut take: impl FnMut(Line<'_>)) -> io::Result<()> {
+    while let Some(line) = lines.next_line()? {
+        take(line);
+    }
+    Ok(())
 }
 
 #[derive(Default)]

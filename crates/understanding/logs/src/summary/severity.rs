@@ -1,8 +1,22 @@
 //! How much trouble a line tells of.
 
-use bounded_base::vocabulary::{Meaning, gravest};
+use std::sync::LazyLock;
+
+use bounded_base::vocabulary::{Meaning, entries, gravest};
 
 use crate::level::Level;
+
+/// Whether a word of the vocabulary may start with some three letters.
+static STARTS: LazyLock<Vec<bool>> = LazyLock::new(|| {
+    let mut starts = vec![false; 1 << 15];
+    let firsts = entries().filter_map(|(_, word)| word.as_bytes().first_chunk());
+    firsts.for_each(|&letters| starts[start_index(letters)] = true);
+    starts
+});
+
+fn start_index(letters: [u8; 3]) -> usize {
+    letters.iter().fold(0, |index, letter| index << 5 | usize::from(letter & 31))
+}
 
 /// How urgently a reader should see a line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,6 +49,14 @@ impl Severity {
 
     #[inline]
     pub fn of_word(word: &[u8]) -> Self {
+        // Most words are plain, and start like none of the vocabulary's.
+        if let [first, second, third, ..] = *word
+            && !STARTS[start_index([first, second, third])]
+            && first.is_ascii_alphabetic()
+            && word[1..].iter().all(u8::is_ascii_lowercase)
+        {
+            return Self::Routine;
+        }
         gravest(word).map_or(Self::Routine, Self::of_meaning)
     }
 

@@ -213,7 +213,10 @@ fn inside(form: Form, usual_words: usize, line: &[u8]) -> Option<Stamp> {
         let stamp = Stamp::read_as(form, &line[at..])?;
         // A header may vary in length, but only a full date and time is trusted out of its place.
         let before = &line[..at];
-        let in_header = form == Form::DateAndTime && !is_prose(before) && !before.contains(&b'{') && !is_label(before);
+        let in_header = form == Form::DateAndTime
+            && !is_prose(before)
+            && !before.contains(&b'{')
+            && !is_label(before);
         (in_header || count_words(before) == usual_words).then_some(stamp)
     })
 }
