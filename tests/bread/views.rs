@@ -195,7 +195,6 @@ fn the_habits_of_head_and_jq_get_their_fix_and_no_page() {
         ("bread -n 2 app.log", "bread --head 2 app.log"),
         ("bread .items doc.json", "--path"),
         ("bread --columns id t.csv", "--fields"),
-        ("bls -name x", "--glob"),
         ("bls -ltr", "'-r'"),
     ] {
         assert_eq!(sandbox.sh(line).exits(2).says(fix).out, "");

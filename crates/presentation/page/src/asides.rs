@@ -1,10 +1,11 @@
-//! What is said on stderr while work goes on.
+//! What is said beside the result while work goes on.
 
 use bounded_base::escape;
 
 use crate::output::Stream;
 use crate::page::Page;
 use crate::room::Room;
+use crate::runner::CiRunner;
 use crate::status::Status;
 use crate::style::Style;
 
@@ -86,5 +87,14 @@ impl Page {
         self.spent += cost;
         self.write(Stream::Err, bytes);
         true
+    }
+
+    pub fn write_for(&mut self, runner: &'static dyn CiRunner) {
+        self.style.runner = Some(runner);
+    }
+
+    /// Writes commands that mask secrets. They alone are unescaped and outside the cap.
+    pub fn tell_runner(&mut self, commands: &[u8]) {
+        self.write(if self.style.json { Stream::Err } else { Stream::Out }, commands);
     }
 }

@@ -137,6 +137,16 @@ fn an_overview_with_a_size_of_its_own_does_not_swell_with_the_cap() {
 }
 
 #[test]
+fn only_a_capped_read_of_files_has_a_time_limit_by_default() {
+    let limit = |settings, reads_stdin| {
+        Page::new(settings, Buffers::default()).deadline(reads_stdin).remaining().is_some()
+    };
+    assert!(limit(capped(512, 9), false));
+    assert!(!limit(capped(512, 9), true));
+    assert!(!limit(Settings::default(), false));
+}
+
+#[test]
 fn a_status_sheds_details_under_a_small_cap() {
     let status = Status::running("20s").with_details(["id 7".into(), "x".repeat(200)]);
     let buffers = Buffers::default();

@@ -11,7 +11,7 @@ use bounded_walk::{Batch, FileKind, Listing, Progress, Scope, Visitor, Walker};
 use rustix::fs::Stat;
 
 use crate::args::Selection;
-use crate::map::Census;
+use crate::census::Census;
 
 /// Entries whose details one task asks for.
 const BATCH: usize = 256;

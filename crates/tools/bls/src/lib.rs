@@ -5,6 +5,7 @@
 
 mod alias;
 mod args;
+mod census;
 mod find;
 mod item;
 mod job;

@@ -6,7 +6,7 @@ use bounded_cli::{Common, Paging};
 use clap::{ArgAction, Parser};
 
 use crate::kinds::InputKind;
-use crate::target::Span;
+use crate::span::Span;
 
 const EXAMPLES: &str = "\
 Read files like cat, within a cap: exact when it fits, loud when cut.

@@ -9,6 +9,7 @@ mod kinds;
 mod location;
 mod plain;
 mod sources;
+mod span;
 mod tail;
 mod target;
 mod views;
@@ -25,7 +26,7 @@ use clap::{Arg, ArgAction, CommandFactory};
 pub use location::Location;
 use plain::LineFormat;
 use sources::Sources;
-pub use target::Span;
+pub use span::Span;
 
 impl Tool for Bread {
     const NAME: &'static str = "bread";

@@ -14,7 +14,8 @@ use bounded_page::{Command, Frame};
 use bounded_store::{Gap, Log};
 
 use crate::kinds::SAMPLE;
-use crate::target::{Span, Target};
+use crate::span::Span;
+use crate::target::Target;
 
 /// Agent hosts leave an idle socket on stdin, which nobody will ever write to.
 const MOST_SILENCE: Duration = Duration::from_secs(20);

@@ -3,9 +3,8 @@
 use std::io::Read;
 use std::ops::Range;
 
-use bounded_base::counted;
-use bounded_base::escape;
 use bounded_base::view::{Error, Result, Row, Sink};
+use bounded_base::{counted, escape};
 use bounded_input::stripped;
 
 use crate::changes::{Changes, Listing};

@@ -112,6 +112,6 @@ impl Read for Filling<'_> {
                 Err(error) => self.failure = Some(error),
             }
         }
-        self.failure.take_if(|_| filled == 0).map_or(Ok(filled), Err)
+        if filled == 0 { self.failure.take().map_or(Ok(0), Err) } else { Ok(filled) }
     }
 }

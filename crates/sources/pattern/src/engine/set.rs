@@ -12,7 +12,8 @@ use std::sync::{Arc, OnceLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex_automata::Input;
-use regex_automata::nfa::thompson::{self, pikevm::PikeVM};
+use regex_automata::nfa::thompson::pikevm::PikeVM;
+use regex_automata::nfa::thompson::{self};
 use regex_automata::util::syntax;
 use regex_syntax::ast::{self, Ast};
 use regex_syntax::hir::HirKind;

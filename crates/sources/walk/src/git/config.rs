@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use gix_config::file::{Metadata, includes, init};
-use gix_config::{File, Source, path::interpolate};
+use gix_config::path::interpolate;
+use gix_config::{File, Source};
 use gix_ref::FullNameRef;
 
 use super::files::read_file;

@@ -3,7 +3,6 @@
 //! The walk gathers a `tree`, the `plan` puts what could be said about it in order of importance,
 //! and `draw` spells as much of that as the page has room for.
 
-mod census;
 mod draw;
 mod plan;
 mod tree;
@@ -13,7 +12,6 @@ use std::os::unix::ffi::OsStrExt;
 
 use bounded_base::{Exit, counted};
 use bounded_page::{Frame, Page, Rendered, Room, Style, largest};
-pub(crate) use census::Census;
 use draw::{Density, Drawing};
 use plan::Plan;
 pub(crate) use tree::{Node, Tree};

@@ -8,8 +8,8 @@ use std::collections::BinaryHeap;
 
 use bounded_walk::FileKind;
 
-use super::census::extension;
 use super::tree::{LEAST_SHARE, MOST_SUBFOLDERS, Node};
+use crate::census::extension;
 use crate::item::Item;
 
 /// Details are added until the map has about this many bytes.

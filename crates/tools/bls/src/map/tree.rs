@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bounded_walk::{FileKind, Listing};
 
-use super::census::Census;
+use crate::census::Census;
 
 /// A folder with less than this share of the reader's attention is never opened on a map.
 pub(super) const LEAST_SHARE: f32 = 1.0 / 250.0;

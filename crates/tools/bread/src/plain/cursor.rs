@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::excerpt::{Excerpt, Share};
 use super::reader::{Reader, RowStart};
 use crate::sources::{Again, Opened};
-use crate::target::{Span, Target};
+use crate::span::Span;
+use crate::target::Target;
 
 /// Where a later page of lines starts.
 #[derive(Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use super::excerpt::{Excerpt, Share};
 use super::reader::{Reader, RowStart};
 use super::seek::{self, Ending};
 use crate::kinds::InputKind;
-use crate::target::Span;
+use crate::span::Span;
 
 /// What is read ahead is saved too, and must not put a gap in the log.
 const MOST_OF_A_PIPE: u64 = Log::CAPACITY - 2 * bounded_input::CHUNK as u64;

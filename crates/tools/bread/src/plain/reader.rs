@@ -11,7 +11,7 @@ use super::excerpt::{Excerpt, LineFormat, Share, with_bare_header};
 use super::{seek, stream};
 use crate::kinds::InputKind;
 use crate::sources::{Opened, Sources};
-use crate::target::Span;
+use crate::span::Span;
 
 /// More than a page's bytes by this much proves that an excerpt does not fit.
 const SPARE: usize = 8;

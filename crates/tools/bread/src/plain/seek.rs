@@ -5,8 +5,8 @@ use std::io;
 use bounded_base::Deadline;
 use bounded_input::{Body, CHUNK, Failing, Goal, Position, Region, Text};
 
+use crate::span::Span;
 use crate::tail::TailBuffer;
-use crate::target::Span;
 
 /// Moves to the start of the span. Unless the lines' true `numbers` are needed, a tail or a byte
 /// range of a file costs nothing, and its lines count from its own start.

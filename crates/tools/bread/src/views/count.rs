@@ -18,7 +18,7 @@ use super::request::Request;
 use super::rows::Rows;
 use super::{paging, records, table, timed};
 use crate::sources::Sources;
-use crate::target::Span;
+use crate::span::Span;
 
 pub(super) fn applies(request: &Request<'_>, _: &Sources<'_>, _: &Page) -> bool {
     request.view.count_by.is_some()

@@ -11,7 +11,7 @@ use bounded_page::{Frame, Page, Room};
 use super::input::Input;
 use super::request::Request;
 use crate::sources::Sources;
-use crate::target::Span;
+use crate::span::Span;
 
 /// The evidence in `input`, the first `keep` bytes of it, and how reading ended.
 fn digest(

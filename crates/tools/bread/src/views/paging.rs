@@ -13,7 +13,7 @@ use super::rows::Rows;
 use crate::args::{Tail, View};
 use crate::kinds::InputKind;
 use crate::sources::Sources;
-use crate::target::Span;
+use crate::span::Span;
 
 /// Shows a page of the rows that `produce` gives. It must give the same rows each time that it runs.
 pub(super) fn show<'t>(

@@ -8,7 +8,7 @@ use super::place::Restart;
 use super::request::Request;
 use super::timed;
 use crate::kinds::InputKind;
-use crate::target::Span;
+use crate::span::Span;
 
 pub(super) fn applies(request: &Request<'_>, input: &Input<'_>) -> bool {
     let view = request.view;

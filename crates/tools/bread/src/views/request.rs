@@ -8,7 +8,8 @@ use bounded_page::Page;
 use bounded_pattern::Pattern;
 
 use crate::args::{Reading, View};
-use crate::target::{Span, Target};
+use crate::span::Span;
+use crate::target::Target;
 
 pub(crate) struct Request<'a> {
     pub view: &'a View,

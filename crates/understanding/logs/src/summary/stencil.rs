@@ -134,7 +134,8 @@ type Word = (u64, usize, Range<usize>);
 fn words(line: &[u8], fingerprint: &Fingerprint, pattern: usize) -> Vec<Word> {
     let (mut words, mut skeleton) = (Vec::new(), pattern as u64);
     let numbers = fingerprint.numbers().count();
-    for gap in (0..=numbers).take_while(|_| numbers < MOST_NUMBERS) {
+    let gaps = if numbers < MOST_NUMBERS { numbers + 1 } else { 0 };
+    for gap in 0..gaps {
         let Range { mut start, end } = fingerprint.gap(gap);
         let first = start;
         for run in

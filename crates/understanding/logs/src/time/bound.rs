@@ -7,7 +7,7 @@ use super::day::{Day, Order, Written};
 use super::scan::{Scanner, time_of_day};
 use super::stamp::{Form, Stamp};
 use super::timeline::{Detail, Moment};
-use super::{DAY, SECOND};
+use super::units::{DAY, SECOND};
 
 const EXAMPLES: &str = "write it like '2015-07-29 19:00', 'Jul 29 19:00', 19:00, yesterday or 15m";
 

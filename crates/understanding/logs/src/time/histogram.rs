@@ -11,8 +11,8 @@ use bounded_input::Peek;
 use super::day::Day;
 use super::selection::Selection;
 use super::timeline::{Detail, Moment, Timeline};
+use super::units::{DAY, SECOND};
 use super::window::Window;
-use super::{DAY, SECOND};
 
 const MOST_PERIODS: usize = 1_000_000;
 /// Periods are counted from a Monday, 1970-01-05, so that weeks start on one.

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use bounded_input::sequence_length;
 use memchr::memmem::Finder;
 
 use super::scan::Scanner;
 use super::stamp::{Form, Stamp};
 use crate::level::Level;
-use bounded_input::sequence_length;
 
 /// How far into a line a timestamp without a field name is looked for.
 const REACH: usize = 300;

@@ -15,13 +15,10 @@ mod selection;
 mod stamp;
 mod survey;
 mod timeline;
+mod units;
 mod window;
 
 pub use histogram::Histogram;
 pub(crate) use layout::header_stamp;
 pub(crate) use selection::Selection;
 pub use window::Window;
-
-/// Times are counted in nanoseconds.
-const SECOND: i128 = 1_000_000_000;
-const DAY: i128 = 86_400 * SECOND;

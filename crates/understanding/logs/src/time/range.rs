@@ -1,11 +1,11 @@
 //! Fits a window to one log: each supplies the year or date that the other leaves out.
 
-use super::DAY;
 use super::bound::{Bound, spell_day};
 use super::day::{Day, Order, Written};
 use super::stamp::{Form, Stamp};
 use super::survey::Survey;
 use super::timeline::{Detail, Moment, Timeline};
+use super::units::DAY;
 use super::window::Window;
 
 /// A window whose bounds are moments on the timeline of a log.

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::day::{Day, Written, full_year};
-use super::{DAY, SECOND};
+use super::units::{DAY, SECOND};
 use crate::names;
 
 const YEARS: RangeInclusive<u32> = 1900..=2199;

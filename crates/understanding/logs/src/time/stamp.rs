@@ -1,8 +1,8 @@
 //! A whole timestamp, as a program writes it.
 
-use super::DAY;
 use super::day::{Day, Written, full_year};
 use super::scan::Scanner;
+use super::units::DAY;
 
 /// How much a timestamp spells out. All but the first are easily confused with other numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use jiff::tz::Offset;
 
 use super::day::{Order, Written};
 use super::stamp::Stamp;
-use super::{DAY, SECOND};
+use super::units::{DAY, SECOND};
 
 /// A reading of a clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
