@@ -209,16 +209,19 @@ fn inside(form: Form, usual_words: usize, line: &[u8]) -> Option<Stamp> {
     if continues_entry(line) {
         return None;
     }
-    word_starts(line, REACH).find_map(|at| {
-        let stamp = Stamp::read_as(form, &line[at..])?;
-        // A header may vary in length, but only a full date and time is trusted out of its place.
+    for at in word_starts(line, REACH) {
+        let Some(stamp) = Stamp::read_as(form, &line[at..]) else { continue };
         let before = &line[..at];
-        let in_header = form == Form::DateAndTime
-            && !is_prose(before)
-            && !before.contains(&b'{')
-            && !is_label(before);
-        (in_header || count_words(before) == usual_words).then_some(stamp)
-    })
+        if usual_words != 1 && is_label(before) {
+            return None;
+        }
+        // A header may vary in length, but only a full date and time is trusted out of its place.
+        let in_header = form == Form::DateAndTime && !is_prose(before) && !before.contains(&b'{');
+        if in_header || count_words(before) == usual_words {
+            return Some(stamp);
+        }
+    }
+    None
 }
 
 /// Whether `text` is like `Expires: `, which says what a date is about.
