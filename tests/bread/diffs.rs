@@ -94,6 +94,7 @@ fn a_pipe_and_brun_give_one_overview_that_names_every_file() {
     assert_eq!(shown(&piped), shown(run.bounded()));
     let place = |name: &str| piped.out.find(&format!("diff --git a/{name}")).unwrap();
     assert!(place("x.patch") < place("Cargo.lock"));
+    sh(&sandbox, "git show | bread -n").bounded().says("\n7:diff --git a/Cargo.lock");
     let json = sh(&sandbox, "git show | bread --json").bounded().json();
     assert_eq!(json["summary"].as_array().unwrap().len(), 13);
     assert_eq!(

@@ -45,9 +45,11 @@ impl Section {
         }
     }
 
-    fn render(&self, style: Style) -> Vec<Rendered> {
+    fn render(&self, style: Style, numbered: bool) -> Vec<Rendered> {
         let render = |(number, text): (u64, &[u8])| {
+            let label = if numbered { format!("{number}:") } else { String::new() };
             style.render(&Row {
+                label: label.as_bytes(),
                 text: Some(text),
                 fields: &[("line", number.into())],
                 ..Row::default()
@@ -153,7 +155,7 @@ impl Diff {
     }
 
     /// The sections that fit, with a mark for each gap, and the first lines of those that are files.
-    fn text(&self, style: Style, mut room: Room) -> (Vec<Rendered>, Vec<u64>) {
+    fn text(&self, style: Style, numbered: bool, mut room: Room) -> (Vec<Rendered>, Vec<u64>) {
         let mark = Room::of(&style.omitted(&format!("lines {0}-{0}", self.lines)));
         room = room.less(mark);
         let mut shown: Vec<(&Section, Vec<Rendered>)> = Vec::new();
@@ -163,7 +165,7 @@ impl Diff {
             if section.text.len() > room.bytes {
                 continue;
             }
-            let rows = section.render(style);
+            let rows = section.render(style, numbered);
             let adjoins = shown.last().map_or(1, end) == section.first_line;
             let mut cost = if adjoins { Room::default() } else { mark };
             rows.iter().for_each(|row| cost += Room::of(row));
@@ -191,13 +193,19 @@ impl Diff {
 }
 
 impl Overview for Diff {
-    fn show(&self, page: &mut Page, frame: &Frame, reader: Option<&Command>) -> Exit {
+    fn show(
+        &self,
+        page: &mut Page,
+        frame: &Frame,
+        reader: Option<&Command>,
+        numbered: bool,
+    ) -> Exit {
         let style = page.style();
         page.overview(|mut room| {
             let whole_room = room;
             let (summary, names_all) = self.summary(style, &mut room);
             let for_text = USUAL.part(7, 8).less(whole_room.less(room));
-            let (rows, files) = self.text(style, room.min(for_text));
+            let (rows, files) = self.text(style, numbered, room.min(for_text));
             let mut frame = frame.clone();
             frame.truncated = Some(format!(
                 "{}; showing {} whole, of {} in {}",

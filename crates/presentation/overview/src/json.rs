@@ -26,7 +26,7 @@ fn study(input: &mut dyn Read, format: Format) -> Option<Box<dyn Overview>> {
 }
 
 impl Overview for Sketch {
-    fn show(&self, page: &mut Page, frame: &Frame, reader: Option<&Command>) -> Exit {
+    fn show(&self, page: &mut Page, frame: &Frame, reader: Option<&Command>, _: bool) -> Exit {
         let style = page.style();
         page.overview_within(MOST_BYTES, |room| {
             // The records get their share first, so that a wide shape does not crowd them out.

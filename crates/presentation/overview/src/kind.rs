@@ -7,8 +7,15 @@ use bounded_page::{Command, Frame, Page, Room, Style};
 
 /// An overview of one kind of output.
 pub trait Overview: Send {
-    /// Shows it within `frame`. `reader` is the bread command that reads the saved copy.
-    fn show(&self, page: &mut Page, frame: &Frame, reader: Option<&Command>) -> Exit;
+    /// Shows it within `frame`. `reader` is the bread command that reads the saved copy. If it is
+    /// `numbered`, every line of the output that it shows has its number.
+    fn show(
+        &self,
+        page: &mut Page,
+        frame: &Frame,
+        reader: Option<&Command>,
+        numbered: bool,
+    ) -> Exit;
 }
 
 /// Reads the whole output, and gives nothing if that proves not to be of the kind after all.

@@ -131,7 +131,7 @@ impl<'a> Report<'a> {
             && let Some(overview) = kept.examiner.finish()
         {
             frame.next = read_all.clone().map(Into::into);
-            return overview.show(page, &frame, read_all.as_ref());
+            return overview.show(page, &frame, read_all.as_ref(), false);
         }
         page.overview_within(if is_brief { SUCCESS_BYTES } else { usize::MAX }, |room| {
             if asked.pattern.is_none() {

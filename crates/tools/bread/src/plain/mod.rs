@@ -71,7 +71,7 @@ pub(crate) fn show(
             && let Some(overview) = reader.examiner.finish()
         {
             let reader = again.command.map(|command| command.without(&["number", "expect"]));
-            return Ok(overview.show(pager.page(), &frame, reader.as_ref()));
+            return Ok(overview.show(pager.page(), &frame, reader.as_ref(), format.numbered));
         }
         return Ok(ends::show(pager.page(), reader.format, &start, &ending, &frame));
     }
