@@ -30,7 +30,7 @@ def main() -> list[Job]:
     at_line = "sed -n '6000000,6000019p;6000019q' 1GiB.log"
     path = ".css.properties.flex.__compat.support.chrome"
     return [
-        in_linux("bsearch, rare word, Linux tree", f"bsearch {rare}", f"rg -n {rare}", "rg -n", same_lines, target=1.2),
+        in_linux("bsearch, rare word, Linux tree", f"bsearch {rare}", f"rg -n {rare}", "rg -n", same_lines, target=1.4),
         in_linux("bsearch, regex, Linux tree", f"bsearch {REGEX}", f"rg -n {REGEX}", "rg -n", matches, target=1.2),
         in_linux(
             "bsearch, rare word, against sorted",
@@ -61,7 +61,7 @@ def main() -> list[Job]:
             target=1.3,
         ),
         in_linux("bls, Linux tree", "bls", "fd", "fd", counts_files, target=2),
-        in_linux("bls, against ls", "bls", "ls -R", "ls -R", counts_files, target=1.5),
+        in_linux("bls, against ls", "bls", "ls -R", "ls -R", counts_files, target=1.6),
         Job(
             "bread, first page and line total of 1 GiB", "bread 1GiB.log", "wc -l 1GiB.log", "wc -l", lines, target=1.7
         ),
@@ -87,11 +87,11 @@ def main() -> list[Job]:
             "cat 200MB.log | tee tee.log | tail",
             "cmd | tee log | tail",
             total_is("wc -l 200MB.log"),
-            target=1,
+            target=1.2,
             rounds=21,
         ),
-        Job("bread, small file", f"bread {TINY}", f"cat {TINY}", "cat", same, target=0.67),
-        Job("brun echo x", "brun echo x", "timeout 5 echo x", "timeout 5 echo x", shows("x\n[exit 0]\n"), target=0.67),
+        Job("bread, small file", f"bread {TINY}", f"cat {TINY}", "cat", same, target=0.7),
+        Job("brun true", "brun true", "timeout 5 true", "timeout 5 true", shows("[exit 0]\n"), target=0.7),
         Job(
             "bread --summary, 200 MB log",
             "bread --summary 200MB.log",
@@ -118,13 +118,13 @@ def wide() -> list[Job]:
     """Every other view, flag and interface, each against its classic tool."""
     rows, matches, lines = total_is(), total_is(MATCHES), total_is("wc -l 200MB.log")
 
-    def search(name: str, flags: str, folder: str = "linux") -> Job:
-        return Job(f"bsearch {name}", f"bsearch {flags}", f"rg -n {flags}", "rg -n", matches, folder)
+    def search(name: str, flags: str, folder: str = "linux", target: float = 0) -> Job:
+        return Job(f"bsearch {name}", f"bsearch {flags}", f"rg -n {flags}", "rg -n", matches, folder, target)
 
-    def log_search(name: str, flags: str, peer: str = "rg -n") -> Job:
-        return Job(f"bsearch {name}", f"bsearch {flags}", f"{peer} {flags}", peer, rows)
+    def log_search(name: str, flags: str, peer: str = "rg -n", target: float = 0) -> Job:
+        return Job(f"bsearch {name}", f"bsearch {flags}", f"{peer} {flags}", peer, rows, target=target)
 
-    def run(name: str, log: str) -> Job:
+    def run(name: str, log: str, target: float) -> Job:
         command = f"sh -c 'cat {log}; exit 1'"
         return Job(
             f"brun, {name}",
@@ -132,6 +132,7 @@ def wide() -> list[Job]:
             f"{command} | tee tee.log | tail",
             "cmd | tee log | tail",
             total_is(f"wc -l {log}"),
+            target=target,
             rounds=11,
         )
 
@@ -178,18 +179,31 @@ def wide() -> list[Job]:
             rows,
         ),
         Job("bsearch, pipe, rare word", "cat 1GiB.log | bsearch zebra", "cat 1GiB.log | rg zebra", "rg", same),
-        Job("bsearch, pipe, common word", "cat 200MB.log | bsearch INFO", "cat 200MB.log | rg INFO", "rg", rows),
-        Job("bsearch, pipe, every line", "cat 200MB.log | bsearch 2026", "cat 200MB.log | rg 2026", "rg", rows),
-        in_linux("bsearch -p, Linux tree", "bsearch -pw kmalloc", "git grep -npw kmalloc", "git grep -p", calls),
-        in_linux("bsearch -W, Linux tree", "bsearch -Ww kmalloc", "git grep -nWw kmalloc", "git grep -W", calls),
-        log_search("with a back-reference", r"-P '\b(\w+) \1\b' 200MB.log", "grep -n"),
-        search("-U, Linux tree", r"-U 'kfree\(\w+\);\n\s+return'"),
-        log_search("-U, 200 MB log", r"-U 'ERROR.*\n.*ERROR' 200MB.log"),
+        Job(
+            "bsearch, pipe, common word",
+            "cat 200MB.log | bsearch INFO",
+            "cat 200MB.log | rg INFO",
+            "rg",
+            rows,
+            target=1,
+        ),
+        Job(
+            "bsearch, pipe, every line", "cat 200MB.log | bsearch 2026", "cat 200MB.log | rg 2026", "rg", rows, target=1
+        ),
+        in_linux(
+            "bsearch -p, Linux tree", "bsearch -pw kmalloc", "git grep -npw kmalloc", "git grep -p", calls, target=1.5
+        ),
+        in_linux(
+            "bsearch -W, Linux tree", "bsearch -Ww kmalloc", "git grep -nWw kmalloc", "git grep -W", calls, target=1.5
+        ),
+        log_search("with a back-reference", r"-P '\b(\w+) \1\b' 200MB.log", "grep -n", 1),
+        search("-U, Linux tree", r"-U 'kfree\(\w+\);\n\s+return'", target=1),
+        log_search("-U, 200 MB log", r"-U 'ERROR.*\n.*ERROR' 200MB.log", target=1),
         log_search("in gzip", "ERROR 200MB.log.gz", "rg -nz"),
         log_search("in zstd", "ERROR 200MB.log.zst", "rg -nz"),
         log_search("in xz", "ERROR 20MB.log.xz", "rg -nz"),
         log_search("in UTF-16", "ERROR utf16.log"),
-        log_search("in one line of 20 MB", "flexbox data.json"),
+        log_search("in one line of 20 MB", "flexbox data.json", target=1),
         in_linux("bls --flat --no-limit", "bls --flat --no-limit", f"{FILES} --type f --type l", "fd", same_lines),
         in_linux("bls --json --no-limit", "bls --json --flat --no-limit", f"{FILES} --type f --type l", "fd", rows),
         in_linux("bls --glob", "bls --glob '*.rs'", "fd --glob '*.rs'", "fd", rows),
@@ -203,9 +217,8 @@ def wide() -> list[Job]:
         ),
         Job("bls, a folder of 200,000 files", "bls", "ls -R", "ls -R", total_is("ls | wc -l"), "flat"),
         Job("bls, 3,000 ignore files", "bls --flat", f"{FILES} --type f", "fd", rows, "ignoring"),
-        Job("bls, small folder", "bls linux/ipc", "ls -R linux/ipc", "ls -R", same),
-        Job("bread --no-limit, 1 GiB", "bread --no-limit 1GiB.log", "cat 1GiB.log", "cat", same),
-        Job("bread --no-limit into a pipe", "bread --no-limit 1GiB.log | wc -c", "cat 1GiB.log | wc -c", "cat", same),
+        Job("bls, small folder", "bls linux/ipc", "ls -R linux/ipc", "ls -R", same, target=0.7),
+        Job("bread --no-limit, 1 GiB", "bread --no-limit 1GiB.log", "cat 1GiB.log", "cat", same, target=0.95),
         Job("bread --raw --no-limit", "bread --raw --no-limit 1GiB.log", "cat 1GiB.log", "cat", same),
         Job("bread -n --no-limit", "bread -n --no-limit 200MB.log", "cat -n 200MB.log", "cat -n", same),
         Job("bread --json --no-limit", "bread --json --no-limit 20MB.log", "jq -R . 20MB.log", "jq -R", rows),
@@ -327,6 +340,24 @@ def wide() -> list[Job]:
             rounds=1,
         ),
         Job(
+            "bread --count-by FIELD, 200 MB of JSON Lines",
+            "bread --count-by owner 200MB.jsonl",
+            "jq -r .owner 200MB.jsonl | sort | uniq -c",
+            "jq | sort | uniq -c",
+            rows,
+            target=8,
+            rounds=1,
+        ),
+        Job(
+            "bread --count-by FIELD, CSV",
+            "bread --count-by owner 100MB.csv",
+            "mlr --csv --headerless-csv-output count -g owner 100MB.csv",
+            "Miller",
+            rows,
+            target=3,
+            rounds=1,
+        ),
+        Job(
             "bread --path, YAML",
             "bread --path '.[50000].cost' 10MB.yaml",
             "yq '.[50000].cost' 10MB.yaml",
@@ -383,10 +414,10 @@ def wide() -> list[Job]:
             shows("include/linux/slab.h", "void *kmalloc(size_t size, gfp_t flags)"),
             target=1.2,
         ),
-        run("failure after 200 MB", "200MB.log"),
-        run("200 MB in colour", "colour.log"),
-        run("every line an error", "errors.log"),
-        run("every line an error of one shape", "one-error.log"),
+        run("failure after 200 MB", "200MB.log", 1.2),
+        run("200 MB in colour", "colour.log", 1.2),
+        run("every line an error", "errors.log", 1),
+        run("every line an error of one shape", "one-error.log", 1),
         Job(
             "brun --match",
             "brun --match ERROR cat 200MB.log",
@@ -408,6 +439,10 @@ SCALE = [
     ("bread --summary FILE", "107MB.log", "1GiB.log"),
     ("bread --errors FILE", "107MB.log", "1GiB.log"),
     ("bread --where state=open FILE", "20MB.jsonl", "200MB.jsonl"),
+    ("bread --count-by line FILE", "107MB.log", "1GiB.log"),
+    ("bread --count-by owner FILE", "20MB.jsonl", "200MB.jsonl"),
+    ("bsearch -U 'ERROR.*\\n.*ERROR' FILE", "107MB.log", "1GiB.log"),
+    ("bread --symbol kmalloc FILE", "linux/Documentation", "linux"),
     ("bsearch INFO FILE", "107MB.log", "1GiB.log"),
     ("bsearch --no-limit -C2 INFO FILE", "107MB.log", "1GiB.log"),
     ("bsearch struct FILE", "linux/Documentation", "linux"),

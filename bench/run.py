@@ -7,6 +7,7 @@ The inputs (about 5 GB) are fetched or made once, in the data folder. Run it on 
 import argparse
 import os
 import platform
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -32,18 +33,17 @@ def milliseconds(time: float) -> str:
 
 
 def speed(all_jobs: list[Job], only: str) -> None:
-    with_targets = any(job.target for job in all_jobs)
-    table("job", "peer", "ours, ms", "peer, ms", "times faster", *(["target"] if with_targets else []))
-    for job in (job for job in all_jobs if only in job.name):
+    table("job", "peer", "ours, ms", "peer, ms", "times faster", "target")
+    for job in (job for job in all_jobs if re.search(only, job.name)):
         ours, peer = compare(job)
         ratio = peer / ours
-        verdict = [f"{job.target:g}{'' if ratio >= job.target else ', **missed**'}"] if with_targets else []
-        row(job.name, f"`{job.peer_name}`", milliseconds(ours), milliseconds(peer), f"{ratio:.2f}", *verdict)
+        verdict = f"{job.target:g}{'' if ratio >= job.target else ', **missed**'}" if job.target else ""
+        row(job.name, f"`{job.peer_name}`", milliseconds(ours), milliseconds(peer), f"{ratio:.2f}", verdict)
 
 
 def scale(only: str) -> None:
     table("command", "input", "time at ten times the size", "peak MB, small", "peak MB, large")
-    for command, small, large in (case for case in jobs.SCALE if only in case[0]):
+    for command, small, large in (case for case in jobs.SCALE if re.search(only, case[0])):
         lines = [command.replace("FILE", path) for path in (small, large)]
         times = [min(seconds(line) for _ in range(5)) for line in lines]
         row(f"`{command}`", large, f"×{times[1] / times[0]:.1f}", *(f"{peak_megabytes(line):.0f}" for line in lines))
@@ -54,7 +54,7 @@ def main() -> int:
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(TABLES)} (default: all)")
     parser.add_argument("--data", type=Path, default=Path.home() / ".cache/bounded-tools-bench")
     parser.add_argument("--bin", type=Path, help="measure the tools in this folder instead of installing the checkout")
-    parser.add_argument("--only", default="", help="only the rows whose name holds this text")
+    parser.add_argument("--only", default="", help="only the rows whose name matches this regex")
     args = parser.parse_args()
     if unknown := set(args.tables) - set(TABLES):
         parser.error(f"no such table: {', '.join(unknown)}")
