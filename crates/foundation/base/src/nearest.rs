@@ -1,5 +1,7 @@
 //! Suggestions for a name that was not found.
 
+use crate::sort::Sort;
+
 /// The `most` candidates that look most like `wanted`, best first, whatever their letter case.
 pub fn nearest<'a>(
     wanted: &str,
@@ -8,7 +10,7 @@ pub fn nearest<'a>(
 ) -> Vec<&'a str> {
     let mut scored: Vec<(f64, &str)> =
         candidates.into_iter().map(|name| (similarity(wanted, name), name)).collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    scored.order_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
     scored.dedup_by_key(|(_, name)| *name);
     scored.into_iter().take(most).map(|(_, name)| name).collect()
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::io::Read;
 
 use bounded_base::view::Error;
-use bounded_base::{Exit, counted, line_range};
+use bounded_base::{Exit, Sort, counted, line_range};
 use bounded_diffs::{Changes, Event, Listing, MOST_FOREIGN_LINES, Prose};
 use bounded_input::stripped;
 use bounded_page::{Command, Frame, Page, Rendered, Room, Row, Style};
@@ -85,7 +85,7 @@ impl Diff {
         if diff.changes.commits() > 1 {
             diff.sections.retain(|section| section.priority != Priority::Message);
         }
-        diff.sections.sort_by_key(|section| section.priority);
+        diff.sections.order_by_key(|section| section.priority);
         (diff.changes.files() > 0).then(|| Box::new(diff) as _)
     }
 
@@ -173,7 +173,7 @@ impl Diff {
                 shown.push((section, rows));
             }
         }
-        shown.sort_by_key(|(section, _)| section.first_line);
+        shown.order_by_key(|(section, _)| section.first_line);
         let files = shown.iter().filter(|(section, _)| section.priority >= Priority::File);
         let files = files.map(|(section, _)| section.first_line).collect();
         let (mut rows, mut generated, mut next) = (Vec::new(), Vec::new(), 1);

@@ -28,7 +28,6 @@ impl Uncapped {
     }
 
     /// Takes `row` from its byte `from` on. While rows are `withheld`, nothing is written.
-    #[inline]
     pub fn row(&mut self, page: &mut Page, row: &Row<'_>, mut from: usize, withheld: bool) {
         let mut row = *row;
         self.body.returned += u64::from(row.role != Role::Heading && row.end != End::Continues);

@@ -8,6 +8,8 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsE
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use bounded_base::Sort;
+
 const MOST_BYTES: u64 = 1 << 30;
 const MOST_AGE: Duration = Duration::from_secs(7 * 24 * 3600);
 const ID_LENGTH: usize = 8;
@@ -121,7 +123,7 @@ impl Store {
         /// An entry this fresh may be growing, or so new that its writer has yet to lock it.
         const RECENT: Duration = Duration::from_secs(5);
         let mut entries: Vec<_> = self.entries().into_iter().collect();
-        entries.sort_by_key(|(_, entry)| entry.modified);
+        entries.order_by_key(|(_, entry)| entry.modified);
         let age = |entry: &Entry| entry.modified.elapsed().unwrap_or_default();
         let growing = entries.iter().filter(|(id, entry)| age(entry) < RECENT && self.is_live(id));
         let writers = (growing.count() as u64).max(1);

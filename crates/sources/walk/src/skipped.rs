@@ -2,7 +2,7 @@
 
 use std::io;
 
-use bounded_base::{Error, cause, escape};
+use bounded_base::{Error, Sort, cause, escape};
 use serde_json::{Map, Value};
 
 use crate::listing::{Entry, FileKind, Listing, Scope};
@@ -161,7 +161,7 @@ impl Skipped {
         let describe = |&(reason, _, word): &(Reason, &str, &str)| {
             let mut paths: Vec<_> = self.paths(reason).iter().collect();
             // What is near the top is what a reader knows, and is usually the most.
-            paths.sort_by_key(|path| {
+            paths.order_by_key(|path| {
                 bytecount::count(path.strip_suffix(b"/").unwrap_or(path), b'/')
             });
             let mut names: Vec<_> = paths
@@ -191,7 +191,7 @@ fn tally(counts: &mut Vec<(Rule, u64)>, rule: &Rule) {
         Some(at) => counts[at].1 += 1,
         None => {
             if counts.len() == MOST_RULES {
-                counts.sort_by_key(|(_, hidden)| std::cmp::Reverse(*hidden));
+                counts.order_by_key(|(_, hidden)| std::cmp::Reverse(*hidden));
                 counts.truncate(MOST_RULES / 2);
             }
             counts.push((rule.clone(), 1));

@@ -10,6 +10,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bounded_base::Sort;
 use rustix::fs::{CWD, Mode, OFlags};
 
 use crate::filter::{Candidate, Choice, Filter, RootPaths};
@@ -222,7 +223,7 @@ impl Walker {
             entry.selected = choice.selected;
         }
         if self.order == Order::FilesFirst {
-            entries.sort_by_key(|entry| matches!(entry.scope, Scope::Entered));
+            entries.order_by_key(|entry| matches!(entry.scope, Scope::Entered));
         }
         let range = 0..entries.len();
         listing.entries = entries;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bounded_base::{counted, escape, line_range};
+use bounded_base::{Sort, counted, escape, line_range};
 use bstr::ByteSlice;
 
 use crate::file::{File, Status};
@@ -181,7 +181,7 @@ impl Changes {
     fn packed(&self, start: impl Fn(&[u8]) -> usize, describe: fn(&Sum) -> String) -> Vec<String> {
         let mut files: Vec<_> =
             self.by_path.iter().map(|(path, sum)| (path.split_at(start(path)), sum)).collect();
-        files.sort_by_key(|(path, _)| *path);
+        files.order_by_key(|(path, _)| *path);
         let mut lines: Vec<String> = Vec::new();
         let mut open = None;
         for ((folder, name), sum) in files {

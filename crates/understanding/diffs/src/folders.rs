@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use bounded_base::{counted, escape};
+use bounded_base::{Sort, counted, escape};
 use bstr::ByteSlice;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -82,7 +82,7 @@ pub(crate) fn fold(
         }
     }
     nodes.retain(|node| !node.line.is_empty());
-    nodes.sort_by(|a, b| a.line.cmp(&b.line));
+    nodes.order_by(|a, b| a.line.cmp(&b.line));
     nodes.into_iter().map(|node| node.line).collect()
 }
 
@@ -93,7 +93,7 @@ fn groups<'a, 'l>(leaves: &'l [&'a Leaf<'a>], folder: usize) -> Vec<&'l [&'a Lea
         path[folder..].find_byte(b'/').map_or(path, |slash| &path[..=folder + slash])
     };
     let mut groups: Vec<_> = leaves.chunk_by(|a, b| entry(a) == entry(b)).collect();
-    groups.sort_by_cached_key(|group| {
+    groups.order_by_key(|group| {
         let Totals { files, added, removed } = totals(group);
         Reverse((group.len() > 1, files, added + removed))
     });

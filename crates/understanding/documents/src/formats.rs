@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use crate::blocks::with_full_reads;
 use crate::format::Format;
 use crate::query::Query;
-use crate::{csv, html, json, logfmt, notebook, toml, yaml};
+use crate::{csv, json, logfmt, notebook, toml, yaml};
 
 struct Entry {
     format: Format,
@@ -48,7 +48,7 @@ const FORMATS: &[Entry] = &[
         format: Format::Html,
         names: &["html", "htm"],
         endings: &[".xhtml"],
-        is_start: html::is_start,
+        is_start: bounded_html::is_start,
         records: |_, _, _| Err(Error::Invalid("HTML has no records; --text gives its text".into())),
     },
     Entry {

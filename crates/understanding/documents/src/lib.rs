@@ -1,4 +1,4 @@
-//! Views of documents: JSON, YAML, TOML, logfmt, notebooks, CSV and HTML.
+//! Views of documents: JSON, YAML, TOML, logfmt, notebooks and CSV.
 //!
 //! There is one query engine, in `json`. YAML, TOML and logfmt are turned into JSON for it, with
 //! their own line numbers. Tables have columns and no paths, so `csv` shares only the conditions.
@@ -10,7 +10,6 @@ mod csv;
 mod date;
 mod format;
 mod formats;
-mod html;
 mod json;
 mod logfmt;
 mod notebook;
@@ -25,7 +24,6 @@ mod yaml;
 pub use csv::{DatedLines, Heading, RowLines};
 pub use format::Format;
 pub use formats::{has_field, records};
-pub use html::{declared_encoding, page_text};
 pub use json::{Sample, Sketch, check_path, sketch};
 pub use notebook::notebook_text;
 pub use query::{Matcher, Part, Query};

@@ -3,10 +3,10 @@
 use std::io::Read;
 
 use bounded_base::view::{Collected, Error, Result, Row, Sink};
+use bounded_html::page_text;
 use bounded_input::Plain;
 use bstr::ByteSlice;
 
-use crate::html::page_text;
 use crate::json::{self, JsonType, Scanner};
 
 /// A cell's output is written before its source, and so is held. This is the most of either.

@@ -1,5 +1,6 @@
 //! The common values of a field, in bounded memory.
 
+use bounded_base::Sort;
 use bounded_base::escape::clip;
 use bounded_base::hash::{Map, mix_bytes};
 
@@ -77,7 +78,7 @@ impl Tally {
     /// The most common values first, each quoted and cut short.
     pub fn common(&self, most: usize) -> Vec<(String, u64)> {
         let mut all: Vec<&Counted> = self.values.values().collect();
-        all.sort_unstable_by(|a, b| b.count.cmp(&a.count).then_with(|| a.start.cmp(&b.start)));
+        all.order_by(|a, b| b.count.cmp(&a.count).then_with(|| a.start.cmp(&b.start)));
         all.iter().take(most).map(|known| (quoted(&known.start), known.count)).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use bounded_base::Sort;
 use bounded_base::view::{Result, Sink};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -51,7 +52,7 @@ struct Builder<'t> {
 impl Builder<'_> {
     fn table(&mut self, table: &DeTable<'_>) -> Value {
         let mut members: Vec<_> = table.iter().collect();
-        members.sort_by_key(|(key, _)| key.span().start);
+        members.order_by_key(|(key, _)| key.span().start);
         let members = members.into_iter().filter_map(|(key, value)| {
             let node = self.node(value, key.span().start)?;
             Some((self.scalars.string(key.get_ref().as_bytes()), node))

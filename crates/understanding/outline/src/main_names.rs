@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use bounded_base::Sort;
+
 use crate::definition::Definition;
 use crate::outline::{Outline, is_namespace, is_titled, shortened};
 use crate::syntax::SymbolKind;
@@ -20,7 +22,7 @@ impl Outline<'_> {
                 .filter(|each| !each.name.is_empty() && each.kind != SymbolKind::Member)
                 .filter(|each| !self.only_groups(each) && outer(each).take(2).count() == level)
                 .collect();
-            found.sort_by_cached_key(|each| self.importance(each));
+            found.order_by_key(|each| self.importance(each));
             let mut seen = HashSet::new();
             found.retain(|each| seen.insert(each.name.of(self.text)));
             found

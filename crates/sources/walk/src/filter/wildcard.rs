@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use bounded_base::Sort;
 use bstr::ByteSlice;
 use gix_glob::wildmatch::Mode;
 
@@ -27,7 +28,7 @@ impl Wildcard {
     pub fn new(pattern: &[u8], ignores_case: bool) -> Self {
         let text = if ignores_case { folded(pattern) } else { composed(pattern).into_owned() };
         let mut alphabet: Vec<_> = text.chars().filter(|sign| !sign.is_ascii()).collect();
-        alphabet.sort_unstable();
+        alphabet.order_by(Ord::cmp);
         alphabet.dedup();
         let counts_characters = text.find_byteset(b"?[").is_some();
         let alphabet = (counts_characters && alphabet.len() <= MOST_TOLD_APART).then_some(alphabet);

@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 
 use bounded_base::view::{self, Row, Sink};
-use bounded_base::{Deadline, Error, Exit, Result, escape};
+use bounded_base::{Deadline, Error, Exit, Result, Sort, escape};
 use bounded_counting::{Batch, Counter};
 use bounded_documents::RowLines;
 use bounded_input::{Feed, Lines};
@@ -210,7 +210,7 @@ impl Key<'_> {
             Self::Match(patterns) => {
                 // What two patterns find in the same place occurs only once.
                 let mut groups: Vec<_> = patterns.iter().flat_map(|it| it.groups(line)).collect();
-                groups.sort_by_key(|group| (group.start, group.end));
+                groups.order_by_key(|group| (group.start, group.end));
                 groups.dedup();
                 groups.into_iter().for_each(|group| take(&line[group]));
             }

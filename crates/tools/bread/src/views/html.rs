@@ -1,7 +1,8 @@
 //! `--text`: the readable text of an HTML page or a notebook.
 
 use bounded_base::view::{Error, Result, Sink};
-use bounded_documents::{Format, declared_encoding, notebook_text, page_text};
+use bounded_documents::{Format, notebook_text};
+use bounded_html::{declared_encoding, page_text};
 
 use super::input::Input;
 use super::request::Request;

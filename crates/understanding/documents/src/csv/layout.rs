@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use bounded_base::Sort;
 use bstr::ByteSlice;
 
 use super::columns::Columns;
@@ -82,8 +83,7 @@ impl Layout {
             Some(delimiter) => vec![Reading::new(sample, delimiter)],
             None => DELIMITERS.iter().map(|&delimiter| Reading::new(sample, delimiter)).collect(),
         };
-        readings
-            .sort_by_cached_key(|reading| (Reverse(reading.fit()), reading.delimiter != expected));
+        readings.order_by_key(|reading| (Reverse(reading.fit()), reading.delimiter != expected));
         let best = &readings[0];
         let rival =
             readings.get(1).filter(|other| best.fit().0 > 0 && other.fit().0 == best.fit().0);
@@ -160,7 +160,7 @@ impl Reading {
 /// The value that is most common, the larger on a tie, and how often it occurs.
 fn most_common(values: impl Iterator<Item = usize>) -> (usize, usize) {
     let mut values: Vec<usize> = values.collect();
-    values.sort_unstable();
+    values.order_by(Ord::cmp);
     let runs = values.chunk_by(usize::eq).map(|run| (run[0], run.len()));
     runs.max_by_key(|&(_, count)| count).unwrap_or((1, 0))
 }

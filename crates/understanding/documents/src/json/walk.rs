@@ -1,5 +1,6 @@
 //! Stepping through a container, with the path kept current.
 
+use bounded_base::Sort;
 use bounded_base::hash::Map;
 use bounded_base::view::Result;
 
@@ -63,7 +64,7 @@ impl Names {
 
     pub fn alternatives(&self, wanted: &str, noun: &str) -> String {
         let mut names: Vec<&str> = self.order.keys().map(String::as_str).collect();
-        names.sort_by_key(|name| self.order[*name]);
+        names.order_by_key(|name| self.order[*name]);
         let offer = crate::wording::alternatives(wanted, noun, &names);
         if self.overflowed {
             format!("{offer}, at least; --match searches them all")

@@ -4,7 +4,6 @@ mod blocks;
 mod conditions;
 mod csv;
 mod formats;
-mod html;
 mod json;
 mod logfmt;
 mod notebook;

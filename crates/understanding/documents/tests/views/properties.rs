@@ -134,7 +134,7 @@ proptest! {
     #[test]
     fn any_markup_gives_numbered_rows_of_one_line(page in soup(HTML, 40)) {
         let mut out = Collected::default();
-        prop_assert!(bounded_documents::page_text(&mut page.as_bytes(), &mut out).is_ok());
+        prop_assert!(bounded_html::page_text(&mut page.as_bytes(), &mut out).is_ok());
         prop_assert!(!out.rows.concat().contains(['\n', '\r']));
         prop_assert!(out.lines.iter().zip(1..).all(|(&line, number)| line == Some(number)));
     }

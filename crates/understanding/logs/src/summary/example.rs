@@ -1,5 +1,7 @@
 //! The line that stands for a pattern, with marks on whatever its other lines have differently.
 
+use bounded_base::Sort;
+
 use super::excerpt::excerpt;
 use crate::words::{Piece, PieceKind, Pieces};
 
@@ -20,7 +22,7 @@ impl Example {
     pub fn new([level, program, message]: [&[u8]; 3]) -> Self {
         let mut parts = [(level, NAME_BYTES), (program, NAME_BYTES), (message, MESSAGE_BYTES)];
         // All are slices of one line, so this keeps the order that they have there.
-        parts.sort_by_key(|(part, _)| part.as_ptr());
+        parts.order_by_key(|(part, _)| part.as_ptr());
         let shown = parts.into_iter().filter(|(part, _)| !part.is_empty());
         let text = shown.map(|(part, most)| excerpt(part, most)).collect::<Vec<_>>().join(&b' ');
         Self { text: text.into(), varies: [0; _] }

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use bounded_base::Sort;
+
 use super::pattern::Pattern;
 use super::severity::Severity;
 
@@ -12,7 +14,7 @@ pub(super) fn reading_order(patterns: &[Pattern]) -> Vec<&Pattern> {
     let list = |least: Severity, rank: fn(&Pattern) -> (u8, i128)| {
         let mut list: Vec<usize> =
             (0..patterns.len()).filter(|&index| patterns[index].severity >= least).collect();
-        list.sort_by_key(|&index| Reverse(rank(&patterns[index])));
+        list.order_by_key(|&index| Reverse(rank(&patterns[index])));
         list.into_iter()
     };
     let mut turns = [

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use bounded_base::Sort;
 use bounded_base::hash::{Map, mix};
 
 use super::example::Example;
@@ -142,11 +143,11 @@ impl Table {
         let joined = merge(&mut self.patterns);
         if first_lines.len() == MOST_PATTERNS && self.patterns.len() > KEPT_PATTERNS {
             // Half of the room goes to the frequent, and half to the suspicious, however rare.
-            self.patterns.sort_by_key(|pattern| Reverse(pattern.count));
-            self.patterns[KEPT_PATTERNS / 2..].sort_by_key(|pattern| Reverse(pattern.severity));
+            self.patterns.order_by_key(|pattern| Reverse(pattern.count));
+            self.patterns[KEPT_PATTERNS / 2..].order_by_key(|pattern| Reverse(pattern.severity));
             self.dropped +=
                 self.patterns.drain(KEPT_PATTERNS..).map(|gone| gone.count).sum::<u64>();
-            self.patterns.sort_unstable_by_key(|pattern| pattern.first_line);
+            self.patterns.order_by_key(|pattern| pattern.first_line);
         }
         let patterns = &self.patterns;
         let follow = |index: &mut usize| {

@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 
 use bounded_base::view::{self, Row, Sink};
-use bounded_base::{Error, Exit, Result, counted};
+use bounded_base::{Error, Exit, Result, Sort, counted};
 use bounded_input::Lines;
 use bounded_outline::{Holder, Language, Outline, Wanted, read_source};
 use bounded_page::{Page, Rendered, Room, Row as PageRow, Style};
@@ -68,7 +68,7 @@ fn ranges_of(target: &Target) -> Vec<(u64, u64)> {
         Some(Location::Ranges(list)) => list.clone(),
         _ => target.span.lines().into_iter().collect(),
     };
-    ranges.sort_unstable();
+    ranges.order_by(Ord::cmp);
     ranges.dedup_by(|next, kept| {
         let touches = next.0 <= kept.1.saturating_add(1);
         if touches {
@@ -265,13 +265,13 @@ fn overview<'a>(
             )
         })
         .collect();
-    rendered.sort_by_key(|&(line, _)| (line != asked, line != header_line, line.abs_diff(asked)));
+    rendered.order_by_key(|&(line, _)| (line != asked, line != header_line, line.abs_diff(asked)));
     Box::new(move |room, frame| {
         let gap = |first: u64, last: u64| style.omitted(&format!("lines {first}-{last}"));
         let mut room = room.less(Room::of(&gap(last_line, last_line)));
         let mut shown: Vec<_> =
             rendered.iter().take_while(|(_, row)| room.take(Room::of(row))).collect();
-        shown.sort_by_key(|(line, _)| *line);
+        shown.order_by_key(|(line, _)| *line);
         frame.truncated = Some(format!(
             "showing {} of the {} of {symbol}, {first_line}-{last_line}",
             shown.len(),

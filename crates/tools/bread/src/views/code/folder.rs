@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::os::unix::ffi::OsStrExt;
 
 use bounded_base::view::{Row, Sink};
-use bounded_base::{Exit, Result, counted, escape};
+use bounded_base::{Exit, Result, Sort, counted, escape};
 use bounded_outline::Outline;
 use bounded_page::Page;
 
@@ -64,7 +64,7 @@ fn describe(tree: &Tree) -> String {
     let mut counts = BTreeMap::new();
     tree.files.iter().for_each(|file| *counts.entry(file.language.name()).or_insert(0u64) += 1);
     let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts.order_by_key(|&(_, count)| std::cmp::Reverse(count));
     let languages: Vec<_> = counts.iter().map(|(name, count)| format!("{count} {name}")).collect();
     let mut text = counted(tree.files.len() as u64, "source file");
     if !languages.is_empty() {

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use bounded_base::{counted, escape};
+use bounded_base::{Sort, counted, escape};
 use bounded_outline::distance_from_main_code;
 use bounded_page::{Rendered, Room, Row, Style};
 
@@ -78,7 +78,7 @@ fn split_folder(path: &[u8]) -> (&[u8], &[u8]) {
 
 fn file_lines(entries: &[Entry]) -> Vec<Line<'_>> {
     let mut sorted: Vec<_> = entries.iter().collect();
-    sorted.sort_by_key(|entry| split_folder(&entry.path).0);
+    sorted.order_by_key(|entry| split_folder(&entry.path).0);
     let folders = sorted.chunk_by(|a, b| split_folder(&a.path).0 == split_folder(&b.path).0);
     let mut lines = Vec::new();
     for files in folders {
@@ -123,7 +123,7 @@ fn folder_lines(entries: &[Entry], depth: usize) -> Vec<Line<'_>> {
     }
     let mut lines = Vec::new();
     for (path, mut children) in folders {
-        children.sort_by_key(|&(name, count)| (!name.ends_with(b"/"), Reverse(count)));
+        children.order_by_key(|&(name, count)| (!name.ends_with(b"/"), Reverse(count)));
         let count = children.iter().map(|(_, count)| count).sum();
         lines.push(Line {
             heading: None,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bounded_base::view::{self, Sink};
-use bounded_base::{Error, Exit, Result, counted, escape, nearest};
+use bounded_base::{Error, Exit, Result, Sort, counted, escape, nearest};
 use bounded_input::Decoding;
 use bounded_outline::{Found, Outline, Wanted, read_source};
 use bounded_page::Page;
@@ -217,9 +217,7 @@ impl Search<'_> {
         let mut hits = std::mem::take(&mut self.hits);
         hits.retain(|hit| !hit.found.is_minor || only_minor.contains(&hit.name));
         let place = |hit: &Hit| (hit.path.clone(), hit.found.first_line, hit.found.last_line);
-        hits.sort_by_cached_key(|hit| {
-            (if is_lone { 0 } else { hit.found.rank }, place(hit), hit.name)
-        });
+        hits.order_by_key(|hit| (if is_lone { 0 } else { hit.found.rank }, place(hit), hit.name));
         let mut places = std::collections::HashSet::new();
         hits.retain(|hit| places.insert(place(hit)));
         // The names take turns.
@@ -231,7 +229,7 @@ impl Search<'_> {
                 ((turns[hit.name], hit.found.bytes.len().max(LONG), hit.name), hit)
             })
             .collect();
-        ordered.sort_by_key(|(order, _)| *order);
+        ordered.order_by_key(|(order, _)| *order);
         ordered.into_iter().map(|(_, hit)| hit).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The numbers of an ordered list's items.
 
-use super::elements::Tag;
+use crate::elements::Tag;
 
 pub struct Numbering {
     next: i64,

@@ -1,6 +1,6 @@
 //! Which column each cell of a table is in, when cells above it span several rows.
 
-use super::elements::Tag;
+use crate::elements::Tag;
 
 const MOST_COLUMNS_SPANNED: i64 = 100;
 const MOST_COLUMNS: usize = 1000;

@@ -2,8 +2,8 @@
 
 use bounded_base::view::Result;
 
-use super::elements::Tag;
-use super::layout::Layout;
+use crate::elements::Tag;
+use crate::layout::Layout;
 
 /// A list that takes more than this gets bullets, which are at least not wrong.
 const MOST_HELD: usize = 16 << 20;

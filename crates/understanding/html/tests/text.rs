@@ -2,7 +2,7 @@ use bounded_base::view::Collected;
 
 fn read(page: impl AsRef<[u8]>) -> Collected {
     let mut out = Collected::default();
-    bounded_documents::page_text(&mut page.as_ref(), &mut out).unwrap();
+    bounded_html::page_text(&mut page.as_ref(), &mut out).unwrap();
     out
 }
 
@@ -68,7 +68,7 @@ fn lists_are_numbered_as_in_a_browser() {
 
 #[test]
 fn a_page_names_its_encoding() {
-    let label = |page: &[u8]| bounded_documents::declared_encoding(page);
+    let label = |page: &[u8]| bounded_html::declared_encoding(page);
     assert_eq!(label(b"<META CHARSET=Windows-1252>\xe9").unwrap(), "windows-1252");
     let old = b"<!-- <meta charset=big5> --><meta http-equiv=Content-Type content='text/html; charset=koi8-r'>";
     assert_eq!(label(old).unwrap(), "koi8-r");

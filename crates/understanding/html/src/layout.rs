@@ -3,10 +3,10 @@
 use bounded_base::view::{Result, Sink};
 use bstr::ByteSlice;
 
-use super::elements::{Role, Tag, implies_end, is_void, shortened};
-use super::grid::Grid;
-use super::lists::Numbering;
-use super::writer::Writer;
+use crate::elements::{Role, Tag, implies_end, is_void, shortened};
+use crate::grid::Grid;
+use crate::lists::Numbering;
+use crate::writer::Writer;
 
 /// Elements inside this many others are not tracked: their text is kept, and their form is not.
 /// It is also about where browsers flatten a page.
