@@ -39,9 +39,12 @@ impl Terminal {
         let mut command = sandbox.command("bash");
         let end = || slave.try_clone().unwrap();
         command.args(["-c", line]).stdin(end()).stdout(end()).stderr(end());
-        // SAFETY: both are plain system calls.
+        // SAFETY: these are plain system calls.
         unsafe {
             command.pre_exec(|| {
+                // Whoever runs the tests may have these ignored, as nohup does.
+                libc::signal(libc::SIGHUP, libc::SIG_DFL);
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
                 rustix::process::setsid()?;
                 Ok(rustix::process::ioctl_tiocsctty(rustix::stdio::stdin())?)
             });

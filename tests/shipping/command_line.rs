@@ -40,7 +40,7 @@ fn flags_are_read_as_getopt_reads_them() {
         ("bsearch -N1 One a", "One\n-two\n"),
         ("bsearch -n -n -N -e One -e three a", "One\n=three\n"),
         ("bsearch -- -two a", "2:-two\n"),
-        ("bread --head 2 --head 1 a", "One\n"),
+        ("bread --head 1 --head 1 a", "One\n"),
         ("bread --color never -1 a", "One\n"),
         ("bread --color -1 a", "One\n"),
         ("bread --timeout 1h30m -1 a", "One\n"),

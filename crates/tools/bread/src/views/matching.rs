@@ -24,7 +24,9 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
             &every_line
         }
     };
-    let search = Search { pattern, deadline: input.deadline };
+    // A stream's reads keep the deadline, and what has arrived by then must still be searched.
+    let deadline = if input.region.is_some() { input.deadline } else { Deadline::default() };
+    let search = Search { pattern, deadline };
     let mut printer = Printer { search, sink, newlines: 0, label: String::new() };
     let mut from = 0;
     if let (Some(restart), Some(_)) = (input.restart, &input.region) {
