@@ -38,10 +38,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert!(hunks.lines.is_sorted_by(|a, b| a < b));
 
     // A matcher makes the summary look at each line, which it otherwise skims.
-    let [skimmed, thorough] = [None, Some(&(|_: &[u8]| true) as &dyn Fn(&[u8]) -> bool)].map(|matcher| {
-        let mut found = Collected::default();
-        let _ = summarize(&mut &*input, Query { matcher, ..Query::default() }, &mut found);
-        (found.summary, found.damage)
-    });
+    let [skimmed, thorough] =
+        [None, Some(&(|_: &[u8]| true) as &dyn Fn(&[u8]) -> bool)].map(|matcher| {
+            let mut found = Collected::default();
+            let _ = summarize(&mut &*input, Query { matcher, ..Query::default() }, &mut found);
+            (found.summary, found.damage)
+        });
     assert_eq!(skimmed, thorough);
 });

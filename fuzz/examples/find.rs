@@ -7,8 +7,22 @@ use bounded_bls::{Bls, find_condition};
 use bounded_cli::Tool;
 
 const WORDS: [&str; 16] = [
-    "-name", "-type", "-size", "-mmin", "-mindepth", "-prune", "-print0", "-exec", "-perm", "!", "(",
-    ")", "-o", ";", "--glob", "--",
+    "-name",
+    "-type",
+    "-size",
+    "-mmin",
+    "-mindepth",
+    "-prune",
+    "-print0",
+    "-exec",
+    "-perm",
+    "!",
+    "(",
+    ")",
+    "-o",
+    ";",
+    "--glob",
+    "--",
 ];
 
 libfuzzer_sys::fuzz_target!(|input: Vec<(u8, &str)>| {

@@ -6,7 +6,8 @@ use bounded_walk::IndexFile;
 libfuzzer_sys::fuzz_target!(|input: (u8, bool, &[u8], &[u8])| {
     let (version, is_sha256, folder, body) = input;
     let bytes = [b"DIRC\0\0\0", &[2 + version % 3][..], body].concat();
-    let mut index = IndexFile::new(bytes, if is_sha256 { 32 } else { 20 }).expect("a known version");
+    let mut index =
+        IndexFile::new(bytes, if is_sha256 { 32 } else { 20 }).expect("a known version");
     let names = index.names_in(folder);
     for name in &names {
         assert!(!name.strip_suffix(b"/").unwrap_or(name).contains(&b'/'));

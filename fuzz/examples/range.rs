@@ -9,7 +9,10 @@ libfuzzer_sys::fuzz_target!(|input: (u64, u64, &[u8])| {
         assert!(!path.is_empty() && path.end < operand.len());
         if !matches!(location, Location::Symbol(_)) && location.suffix().len() < 4000 {
             let plain = format!("f{}", location.suffix());
-            assert_eq!(Location::split(plain.as_bytes(), |path| path == b"f"), Some((0..1, location)));
+            assert_eq!(
+                Location::split(plain.as_bytes(), |path| path == b"f"),
+                Some((0..1, location))
+            );
         }
     }
     // What comes before a range holds no other location if it holds no mark.

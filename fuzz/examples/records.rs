@@ -31,13 +31,17 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     ];
     let formats = ["json", "jsonl", "csv", "tsv", "yaml", "toml", "logfmt"];
     let format = Format::named(formats[usize::from(choice) % formats.len()]).unwrap();
-    let query = &Query { eager: true, ..queries[usize::from(choice) / formats.len() % queries.len()] };
+    let query =
+        &Query { eager: true, ..queries[usize::from(choice) / formats.len() % queries.len()] };
     let whole = view(document, format, query);
     assert_eq!(format!("{whole:?}"), format!("{:?}", view(start.chain(end), format, query)));
     assert!(!whole.0.rows.concat().contains('\n'));
 
     let mut text = Collected::default();
-    let _ = (Format::of_content(document), bounded_documents::notebook_text(&mut &*document, &mut text));
+    let _ = (
+        Format::of_content(document),
+        bounded_documents::notebook_text(&mut &*document, &mut text),
+    );
     assert!(!text.rows.concat().contains('\n'));
 
     if serde_json::from_slice::<serde_json::Value>(document).is_ok() {

@@ -50,7 +50,7 @@ mod tests {
         #![proptest_config(bounded_testing::seeded(200))]
 
         #[test]
-        fn both_agree_with_the_standard_stable_sort(mut items in prop::collection::vec((0..9, 0..999), 0..99)) {
+        fn both_agree_with_the_standard_stable_sort(mut items in prop::collection::vec((0..9_u8, 0..999_u32), 0..99)) {
             let (mut by_comparison, mut by_key) = (items.clone(), items.clone());
             by_comparison.order_by(|a, b| a.0.cmp(&b.0));
             by_key.order_by_key(|item| item.0);

@@ -72,7 +72,7 @@ impl Language {
     /// Any language without rules of its own. Its blocks are told from indentation.
     pub const OTHER: Self = Self(0);
 
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..TABLE.len() as u8).map(Self)
     }
 
