@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use bounded_base::Sort;
 use foldhash::quality::FixedState;
 
 use super::facts::Facts;
@@ -37,7 +38,7 @@ struct Copy {
 pub(super) fn discount(facts: &[Facts], of_line: &mut [f32]) {
     let mut copies = copies(facts, of_line);
     let mut share_out = |key: fn(&Copy) -> u64, decay: f32, limit: fn(&[Copy]) -> usize| {
-        copies.sort_unstable_by(|a, b| {
+        copies.order_by(|a, b| {
             key(a).cmp(&key(b)).then(b.worth.total_cmp(&a.worth)).then(a.start.cmp(&b.start))
         });
         for group in copies.chunk_by_mut(|a, b| key(a) == key(b)) {

@@ -1,5 +1,7 @@
 //! Turns scores into worth, of which a repeat has less.
 
+use bounded_base::Sort;
+
 use super::facts::Facts;
 use super::failures::Failure;
 use super::passages::{self, Passage};
@@ -89,7 +91,7 @@ fn lift_leading_causes(facts: &[Facts], worth: &mut [f32]) -> Vec<usize> {
         })
         .filter(|&(_, message)| worth[message] > 0.0 && !facts[message].cues.has(Cue::ExitStatus))
         .collect();
-    messages.sort_by(|a, b| b.0.cmp(&a.0).then(worth[b.1].total_cmp(&worth[a.1])));
+    messages.order_by(|a, b| b.0.cmp(&a.0).then(worth[b.1].total_cmp(&worth[a.1])));
     let mut lifted: Vec<usize> = Vec::new();
     for &(is_failure, message) in &messages {
         let limit = if is_failure { LEADING_CAUSES } else { LEADING_COMPLAINTS };
@@ -143,7 +145,7 @@ fn lift_rare_lines(facts: &[Facts], most: f32, worth: &mut [f32]) {
         .collect();
     // Where such lines are common, they are the ordinary variety of the output.
     let lifted = if rare.len() <= RARE_LINES { most } else { most / rare.len() as f32 };
-    rare.sort_by(|&a, &b| worth[b].total_cmp(&worth[a]));
+    rare.order_by(|&a, &b| worth[b].total_cmp(&worth[a]));
     for index in rare.into_iter().take(RARE_LINES) {
         worth[index] = worth[index].max(lifted);
     }

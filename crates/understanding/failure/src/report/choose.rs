@@ -3,6 +3,8 @@
 //! For a given price of a byte, one pass finds the choice with the best worth less cost. The price
 //! is lowered until the budget is spent. Short gaps get bridged because that is cheaper.
 
+use bounded_base::Sort;
+
 /// Parting tied lines counts as costing this many gaps.
 const TIE_GAPS: f32 = 4.0;
 const PRICE_STEPS: usize = 14;
@@ -94,7 +96,7 @@ impl Chooser<'_> {
         };
         let mut order: Vec<usize> =
             (0..chosen.len()).filter(|&at| !chosen[at] && density(at) > 0.0).collect();
-        order.sort_by(|&a, &b| density(b).total_cmp(&density(a)));
+        order.order_by(|&a, &b| density(b).total_cmp(&density(a)));
         for seed in order {
             // A line alone, without its details, is only worth adding to a thin report.
             let alone = !self.joins(chosen, seed) && !self.is_joined(chosen, seed);

@@ -1,5 +1,7 @@
 //! A report of the roster, the worthiest other lines and the tail.
 
+use bounded_base::Sort;
+
 use super::choose::{Candidate, Chooser};
 use super::folds;
 use super::piece::{Budget, Cost, Piece, clip_to_cost, gap, shown};
@@ -179,7 +181,7 @@ fn contenders(worth: &Worth) -> Vec<usize> {
     let count = worth.of_line.len();
     let mut worthy: Vec<usize> = (0..count).filter(|&index| worth.of_line[index] > 0.0).collect();
     if worthy.len() > CONTENDERS {
-        worthy.sort_by(|&a, &b| worth.of_line[b].total_cmp(&worth.of_line[a]));
+        worthy.order_by(|&a, &b| worth.of_line[b].total_cmp(&worth.of_line[a]));
         worthy.truncate(CONTENDERS);
     }
     let mut included = vec![false; count];

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use bounded_base::Sort;
 use foldhash::HashMap;
 
 use super::piece::{Cost, Piece};
@@ -50,7 +51,7 @@ pub(super) fn add(
     let mut folds = find(pieces, shown, sample, analysis, worth);
     folds.retain(|fold| fold.total() >= MIN_COPIES);
     let rank = |fold: &Fold| fold.worth * libm::logf(fold.total() as f32);
-    folds.sort_by(|a, b| rank(b).total_cmp(&rank(a)).then(a.number.cmp(&b.number)));
+    folds.order_by(|a, b| rank(b).total_cmp(&rank(a)).then(a.number.cmp(&b.number)));
     let mut room = budget_bytes / BUDGET_PART;
     for fold in folds.iter().take(MAX_FOLDS) {
         let mut changed = Vec::new();

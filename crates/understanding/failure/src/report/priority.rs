@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use bounded_base::Sort;
+
 use super::choose::Candidate;
 use crate::judge::Failure;
 use crate::line::FailureKind;
@@ -107,7 +109,7 @@ impl<'a> Plan<'a> {
         let mut lists: Vec<_> = lists.into_values().collect();
         // A runner's closing summary names the tests most cheaply, since it has no gaps.
         let is_doubtful = |list: &[&Failure]| list.iter().all(|failure| failure.is_doubtful);
-        lists.sort_by_cached_key(|list| {
+        lists.order_by_key(|list| {
             (is_doubtful(list), list[0].kind, self.mean_cost(list), list[0].index)
         });
 
