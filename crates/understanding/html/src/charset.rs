@@ -1,8 +1,10 @@
 //! The encoding that a page declares for itself.
 
+use bounded_base::view::Error;
 use bstr::ByteSlice;
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, Tokenizer};
+use html5gum::emitters::callback::CallbackEvent;
+
+use crate::tokens::each_event;
 
 /// The label in the first `<meta charset>`, its `http-equiv` form, or XHTML's declaration.
 ///
@@ -16,22 +18,23 @@ pub fn declared_encoding(start: &[u8]) -> Option<String> {
     if is_utf8 && !valid.is_ascii() {
         return None;
     }
-    let (mut is_meta, mut attribute) = (false, Vec::new());
-    let on_event = |event: CallbackEvent<'_>, _: Span<()>| {
+    let (mut is_meta, mut attribute, mut label) = (false, Vec::new(), None);
+    let mut on_event = |event: CallbackEvent<'_>| {
         match event {
             CallbackEvent::OpenStartTag { name } => is_meta = name == b"meta",
             CallbackEvent::AttributeName { name } => name.clone_into(&mut attribute),
             CallbackEvent::AttributeValue { value } if is_meta && attribute == b"charset" => {
-                return Some(value.trim_ascii().to_str_lossy().to_lowercase());
+                label = Some(value.trim_ascii().to_str_lossy().to_lowercase());
             }
             CallbackEvent::AttributeValue { value } if is_meta && attribute == b"content" => {
-                return value_of("charset", value);
+                label = value_of("charset", value);
             }
             _ => {}
         }
-        None
+        if label.is_some() { Err(Error::Satisfied) } else { Ok(None) }
     };
-    let label = Tokenizer::new_with_emitter(start, CallbackEmitter::new(on_event)).flatten().next();
+    // Reading from memory ends early only because the label was found.
+    let _ = each_event(&mut &start[..], &mut on_event);
     let declaration = || start.strip_prefix(b"<?xml")?.split_str("?>").next();
     let label = label.or_else(|| value_of("encoding", declaration()?));
     // A label that could be read as ASCII cannot be true of UTF-16, and browsers take it for UTF-8.

@@ -9,6 +9,7 @@ mod grid;
 mod layout;
 mod lists;
 mod lookahead;
+mod tokens;
 mod writer;
 
 use std::cell::Cell;
@@ -17,12 +18,13 @@ use std::io::{self, Read};
 use bounded_base::view::{Error, Result, Sink};
 use bstr::ByteSlice;
 pub use charset::declared_encoding;
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{IoReader, Span, Tokenizer, naive_next_state};
+use html5gum::emitters::callback::CallbackEvent;
+use html5gum::naive_next_state;
 
 use self::elements::Tag;
 use self::layout::Layout;
 use self::lookahead::Lookahead;
+use self::tokens::each_event;
 
 /// The tokenizer holds a run of text, a script or an attribute whole.
 const LONGEST_TOKEN: usize = 16 << 20;
@@ -42,7 +44,7 @@ pub fn page_text(input: &mut dyn Read, sink: &mut dyn Sink) -> Result<()> {
     let mut layout = Lookahead::new(Layout::new(sink));
     let mut tag = Tag::default();
     let since_token = Cell::new(0);
-    let on_event = |event: CallbackEvent<'_>, _: Span<()>| {
+    let mut on_event = |event: CallbackEvent<'_>| {
         if !matches!(event, CallbackEvent::Error(_)) {
             since_token.set(0);
         }
@@ -63,18 +65,14 @@ pub fn page_text(input: &mut dyn Read, sink: &mut dyn Sink) -> Result<()> {
             CallbackEvent::String { value } => outcome = layout.text(value),
             _ => {}
         }
-        outcome.map(|()| next_state).transpose()
+        outcome.map(|()| next_state)
     };
-    let reader = IoReader::new(Metered { input, since_token: &since_token });
-    let mut tokenizer = Tokenizer::new_with_emitter(reader, CallbackEmitter::new(on_event));
-    let failure = loop {
-        match tokenizer.next() {
-            Some(Ok(request)) => tokenizer.set_state(request?),
-            Some(Err(error)) => break Some(error),
-            None => break None,
-        }
+    let failure = match each_event(&mut Metered { input, since_token: &since_token }, &mut on_event)
+    {
+        Ok(()) => None,
+        Err(Error::Io(error)) => Some(error),
+        Err(other) => return Err(other),
     };
-    drop(tokenizer);
     let mut layout = layout.into_layout()?;
     let Some(error) = failure else { return layout.finish() };
     layout.flush()?;
