@@ -84,9 +84,8 @@ pub fn with_row<T>(
     let is_command = style.runner.is_some_and(|runner| runner.obeys(text));
     let label = if is_command { String::new() } else { format!("{number}:") };
     let clipped = (omitted_bytes > 0).then_some(omitted_bytes);
-    let marked = clipped
-        .filter(|_| !style.json)
-        .map(|bytes| [text, format!("… [{bytes} more bytes]").as_bytes()].concat());
+    let marked = (omitted_bytes > 0 && !style.json)
+        .then(|| [text, format!("… [{omitted_bytes} more bytes]").as_bytes()].concat());
     take(&Row {
         label: label.as_bytes(),
         text: Some(marked.as_deref().unwrap_or(text)),
