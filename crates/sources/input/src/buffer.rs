@@ -104,7 +104,10 @@ impl<R: Read> Buffer<R> {
         let (offset, unread) = (self.offset(), self.end - self.start);
         let Some(reader) = &mut self.reader else { return Ok(false) };
         if let Some(missing) = (ALIGNMENT + unread + size).checked_sub(self.bytes.len()) {
-            self.bytes.try_reserve(missing)?;
+            if self.bytes.capacity() - self.bytes.len() < missing {
+                // Doubling would take 32 MiB for a line that is just over the limit of 16.
+                self.bytes.try_reserve_exact(missing.max(self.bytes.len() / 4))?;
+            }
             self.bytes.resize(ALIGNMENT + unread + size, 0);
         }
         let start = padding(&self.bytes, offset);
