@@ -174,7 +174,10 @@ impl Text {
 impl Read for Text {
     /// Reads without counting lines, for a caller that does so itself.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.deadline.check()?;
+        // Time may have run out while a pipe's start was looked at, and that start must not be lost.
+        if self.at.offset > 0 {
+            self.deadline.check()?;
+        }
         let length = match &mut self.body {
             _ if !self.unread.is_empty() => {
                 let length = (&self.buffer[self.unread.clone()]).read(buffer)?;
