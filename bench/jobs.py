@@ -138,7 +138,7 @@ def wide() -> list[Job]:
 
     blocked = """jq -c 'select(.state == "blocked") | {id, owner}' 20MB.jsonl"""
     window = """awk '$1 >= "2026-02-01T03:00" && $1 < "2026-02-01T03:15"' 200MB.log"""
-    calls = total_is("git grep -Iw kmalloc | wc -l")
+    calls = total_is("rg -w --hidden -g '!.git' kmalloc | wc -l")
     big_header = "linux/drivers/net/wireless/realtek/rtw89/core.h"
     return [
         search("-i, Linux tree", "-i mutex_lock"),
@@ -196,7 +196,7 @@ def wide() -> list[Job]:
         in_linux(
             "bsearch -W, Linux tree", "bsearch -Ww kmalloc", "git grep -nWw kmalloc", "git grep -W", calls, target=1.5
         ),
-        log_search("with a back-reference", r"-P '\b(\w+) \1\b' 200MB.log", "grep -n", 1),
+        log_search("with a back-reference", r"-P 'worker-(\d+)\].* \1\b' 200MB.log", "grep -n", 1),
         search("-U, Linux tree", r"-U 'kfree\(\w+\);\n\s+return'", target=1),
         log_search("-U, 200 MB log", r"-U 'ERROR.*\n.*ERROR' 200MB.log", target=1),
         log_search("in gzip", "ERROR 200MB.log.gz", "rg -nz"),
