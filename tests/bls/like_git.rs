@@ -308,3 +308,21 @@ fn an_ignored_root_is_walked_without_the_rule_that_hides_it() {
     sandbox.sh("touch deps/p/{a.c,a.o,deps/b.c}");
     assert_eq!(sandbox.sh("bls --flat deps/p").out, "deps/p/a.c\ndeps/p/deps/b.c\n");
 }
+
+#[test]
+fn git_s_variables_name_the_repository_and_its_index() {
+    let sandbox = repository("git init -q --bare ../store");
+    let apart = "export GIT_DIR=$PWD/../store GIT_WORK_TREE=$PWD";
+    sandbox.write(".gitignore", "*.o\n").write("../store/info/exclude", "*.c\n");
+    sandbox
+        .sh(&format!("{apart}; git add -f a/x.o; GIT_INDEX_FILE=../other git add -f a/b.c"))
+        .exits(0);
+    for setting in [
+        apart.to_owned(),
+        format!("{apart}; cd a"),
+        format!("{apart} GIT_INDEX_FILE=../other; cd a"),
+    ] {
+        let ours = sorted(&sandbox, &format!("{setting}; bls --flat -0 --no-limit"));
+        assert_eq!(ours, sorted(&sandbox, &format!("{setting}; {GITS_FILES}")), "{setting}");
+    }
+}

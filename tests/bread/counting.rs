@@ -85,3 +85,52 @@ fn past_its_limit_the_counter_says_so_and_still_finds_the_frequent() {
     assert_eq!(file["rows"][0], serde_json::json!({"count": 5, "value": "late"}));
     assert_eq!((&file["total_exact"], &file["total"]), (&false.into(), &pipe["total"]));
 }
+
+#[test]
+fn records_are_counted_by_time_in_any_layout() {
+    let sandbox = Sandbox::new();
+    let items = r#"[{"id":1,"at":"2024-03-04T10:00:00Z"},{"id":2,"at":"2024-03-05"},{"id":3,"at":"2024-03-05T09:00:00Z"}]"#;
+    sandbox.write("a.json", items).write("reply.json", format!(r#"{{"items":{items}}}"#));
+    sandbox.write("a.yaml", "- at: 2024-03-04\n  to: 2024-04-01\n- at: 2024-03-05\n  to: 2024-04-01\n- at: 2024-03-05\n");
+    sandbox.write("a.csv", "id,at,to\n1,2024-03-04T10:00:00Z,2024-04-01\n2,2024-03-05,2024-04-01\n3,2024-03-05 09:00:00,2024-04-01\n");
+    for flags in [
+        "a.json",
+        "--path .items reply.json",
+        "a.yaml",
+        "a.csv",
+        "--where 'id>0' a.csv",
+        "--fields id,at a.csv",
+    ] {
+        let ran = sandbox.sh(&format!("bread --count-by 1d {flags}"));
+        assert_eq!(ran.exits(0).out, "1 2024-03-04\n2 2024-03-05\n", "{flags}");
+        assert!(!ran.err.contains("not counted"), "{ran:?}");
+    }
+    sandbox.sh("bread --count-by 1d a.json").says("the field at");
+    sandbox.sh("bread --count-by 1d --where 'id>0' a.csv").says("column at; --fields picks");
+    assert_eq!(sandbox.sh("bread --count-by 1d --fields to a.csv").out, "3 2024-04-01\n");
+    sandbox.sh("bread --count-by 1d reply.json").says("a single record; --path");
+    sandbox.sh("bread --count-by 30d a.csv").says("the first of 30 days");
+    sandbox.sh("bread --since 2024-03-05 a.json").exits(2).says("--where");
+    sandbox.sh("bread --where 'at<=2024-03-05' a.csv").says("its midnight; <2024-03-06");
+    assert_eq!(sandbox.sh("bread --where 'at<2024-03-06' a.csv").err, "");
+}
+
+#[test]
+fn head_says_when_it_cuts_a_tie() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f", "a\na\nb\nc\nd\n");
+    sandbox.sh("bread --count-by line --head 2 f").says("leaves out 2 values with a count of 1");
+    assert_eq!(sandbox.sh("bread --count-by line --head 1 f").all(), "2 a\n");
+}
+
+#[test]
+fn an_object_of_records_gets_the_path_that_counts_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lock.json", r#"{"packages":{"a":{"license":"MIT"},"b":{"license":"MIT"}}}"#);
+    let ran = sandbox.sh("bread --path .packages --count-by license lock.json");
+    ran.exits(2).says("--path '.packages[]'");
+    assert_eq!(
+        sandbox.sh("bread --path '.packages[]' --count-by license lock.json").out,
+        "2 MIT\n"
+    );
+}

@@ -249,3 +249,26 @@ fn xml_is_named_where_it_has_no_view() {
     }
     sandbox.sh("echo '<34>Oct 11 22:14:15 host su: failed' | bread --summary").exits(0);
 }
+
+#[test]
+fn what_hides_a_match_is_named_in_every_view() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "log",
+        "2024-03-04 10:00:00 error: a\n2024-03-04 10:00:01 \x1b[31merror\x1b[0m: a\n",
+    );
+    for flags in ["", "--count-by line", "--count-by 1d", "--since 09:00"] {
+        let line = format!("bread --match 'error: a' {flags} log");
+        sandbox.sh(&line).exits(0).says("colour codes hide a match in log");
+        assert!(!sandbox.sh(&format!("{line} --plain")).all().contains("colour"));
+    }
+    sandbox.write("old.csv", b"id,name\n1,caf\xe9\n").write("mac", "cafe\u{301}\n");
+    sandbox.sh("bread --match café old.csv").exits(1).says("old.csv is not UTF-8");
+    sandbox.sh("bread --match café mac").exits(1).says("other Unicode form");
+}
+
+#[test]
+fn a_tar_archive_gets_the_commands_that_read_it() {
+    let sandbox = Sandbox::with_numbers();
+    sandbox.sh("tar -czf a.tgz small; bread a.tgz").exits(2).says("tar -tf a.tgz | bread");
+}

@@ -95,7 +95,13 @@ static SAMPLES: &[Sample] = &[
         name: "a.py",
         around: ("#!/usr/bin/env python3\nclass All:\n", ""),
         item: |n, word| format!("    def f{n}(self):\n        return '{word}'\n"),
-        views: &["--summary", "--symbol All", "--symbol f1 --symbol All", "--summary --match 1"],
+        views: &[
+            "--summary",
+            "--symbol All",
+            "--symbol f1 --symbol All",
+            "--summary --match 1",
+            "--match return -W",
+        ],
     },
     Sample {
         name: "a.yaml",
@@ -220,12 +226,25 @@ proptest! {
     }
 
     #[test]
-    fn the_pages_of_several_inputs_join(words in words(), cap in cap(), limit in prop::sample::select(&LIMITS[..])) {
+    fn the_pages_of_a_folder_s_views_join(words in words(), cap in cap(), json: bool) {
+        let sandbox = Sandbox::new();
+        for (n, word) in words.iter().enumerate() {
+            sandbox.write(format!("src/d{}/m{n}.py", n % 3), format!("def run():\n    return '{word}'\n\ndef f{n}(): pass\n"));
+        }
+        for view in ["--symbol run", "--symbol run --symbol f3", "--summary --match run"] {
+            let flags = format!("{view} {} src", if json { "--json" } else { "" });
+            let pages = chain(&sandbox, "", &flags, Cap { bytes: cap.bytes + 300, ..cap });
+            assert_joins(&pages, sandbox.sh(&format!("bread --no-limit {flags}")), json);
+        }
+    }
+
+    #[test]
+    fn the_pages_of_several_inputs_join(words in words(), cap in cap(), limit in prop::sample::select(&LIMITS[..]), json: bool) {
         let sandbox = Sandbox::new();
         sandbox.write("a", LOG.text(&words)).write("b", "").write("c", LOG.text(&words[5..]));
-        let flags = format!("--json --match took {limit} a b c");
+        let flags = format!("{} --match took {limit} a b c", if json { "--json" } else { "" });
         let pages = chain(&sandbox, "", &flags, Cap { bytes: cap.bytes + 300, ..cap });
-        assert_joins(&pages, sandbox.sh(&format!("bread --no-limit {flags}")), true);
+        assert_joins(&pages, sandbox.sh(&format!("bread --no-limit {flags}")), json);
     }
 }
 

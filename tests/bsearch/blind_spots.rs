@@ -155,3 +155,11 @@ fn require_tells_why_a_path_is_out_of_scope() {
         run("--require src/f src gone").exits(5).says("gone");
     }
 }
+
+#[test]
+fn a_file_that_breaks_is_never_said_to_have_no_match() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("seq 9000 | gzip | head -c 200 >a.gz");
+    assert!(!sandbox.sh("bsearch absent a.gz").exits(2).all().contains("no match"));
+    assert_eq!(sandbox.sh("bsearch -L absent a.gz").exits(2).out, "");
+}

@@ -76,3 +76,14 @@ fn a_cursor_continues_the_walk_whatever_is_on_stdin() {
     let next = sandbox.sh("seq 600 >f; bsearch '[0-9]'").next_command().unwrap();
     sandbox.sh(&format!("echo 1 | {next}")).exits(0).says("f:600:600");
 }
+
+#[test]
+fn a_named_pipe_that_is_silent_gets_a_note_too() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("bsearch");
+    command.args(["hit", "-"]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let note = BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert!(note.contains("waiting for a pipe"), "{note}");
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}

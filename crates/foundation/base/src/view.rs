@@ -59,6 +59,49 @@ pub trait Sink: Send {
     fn damage(&mut self, text: String);
 }
 
+/// What a view gives that is not a remark.
+#[derive(Clone, Copy)]
+pub enum Given<'a> {
+    Header(&'a [u8]),
+    Row(Row<'a>),
+}
+
+/// A sink that lets `take` deal with headers and rows, and passes remarks on to `sink`.
+pub fn relay(
+    sink: &mut dyn Sink,
+    take: impl FnMut(Given<'_>, &mut dyn Sink) -> Result<()> + Send,
+) -> impl Sink {
+    Relay { sink, take }
+}
+
+struct Relay<'a, F> {
+    sink: &'a mut dyn Sink,
+    take: F,
+}
+
+impl<F: FnMut(Given<'_>, &mut dyn Sink) -> Result<()> + Send> Sink for Relay<'_, F> {
+    #[inline]
+    fn row(&mut self, row: Row<'_>) -> Result<()> {
+        (self.take)(Given::Row(row), self.sink)
+    }
+
+    fn header(&mut self, text: &[u8]) -> Result<()> {
+        (self.take)(Given::Header(text), self.sink)
+    }
+
+    fn summary(&mut self, text: String) {
+        self.sink.summary(text);
+    }
+
+    fn note(&mut self, text: String) {
+        self.sink.note(text);
+    }
+
+    fn damage(&mut self, text: String) {
+        self.sink.damage(text);
+    }
+}
+
 /// Why a view ended early. The rows that it gave until then are still shown.
 #[derive(Debug)]
 pub enum Error {

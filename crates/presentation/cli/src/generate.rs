@@ -3,11 +3,9 @@
 use clap_complete::{Generator, Shell};
 
 use crate::flags::Generated;
-use crate::tool::Tool;
 use crate::{alias, man};
 
-pub(crate) fn generate<T: Tool>(what: Generated) -> Vec<u8> {
-    let mut definition = T::command().bin_name(T::NAME);
+pub(crate) fn generate(what: Generated, mut definition: clap::Command) -> Vec<u8> {
     definition.build();
     let completions = |shell: Shell| {
         let mut out = Vec::new();

@@ -58,7 +58,9 @@ pub fn run<T: Tool>(mut argv: Vec<OsString>) -> Exit {
     let outcome = request.and_then(|request| match request {
         Request::Help(text) => Ok(show_help(&mut page, &text)),
         Request::Run(tool) => match tool.common().generate {
-            Some(what) => Ok(page.verbatim(&generate::generate::<T>(what))),
+            Some(what) => {
+                Ok(page.verbatim(&generate::generate(what, T::command().bin_name(T::NAME))))
+            }
             None => tool.run(&mut page),
         },
     });

@@ -1,13 +1,13 @@
 //! Where a later page starts, as a short word that needs no state on disk.
 
 use bounded_base::hash::fingerprint;
-use data_encoding::BASE32_DNSSEC as LETTERS;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::command::Command;
 use crate::frame::Next;
 
+const LETTERS: base32::Alphabet = base32::Alphabet::Rfc4648HexLower { padding: false };
 const CHECK_BYTES: usize = 3;
 
 /// How far into a result the earlier pages got.
@@ -34,14 +34,16 @@ impl<P: Serialize> Cursor<P> {
     pub fn encode(&self, query: u64) -> String {
         let mut bytes = postcard::to_allocvec(self).expect("a cursor holds plain data");
         bytes.extend(check(&bytes, query));
-        LETTERS.encode(&bytes)
+        base32::encode(LETTERS, &bytes)
     }
 }
 
 impl<P: DeserializeOwned> Cursor<P> {
     /// `None` unless `text` is what [`Self::encode`] gave for the same `query`.
     pub fn decode(text: &str, query: u64) -> Option<Self> {
-        let bytes = LETTERS.decode(text.as_bytes()).ok()?;
+        // The decoder passes over the spare bits of the last letter, where a typo must show too.
+        let bytes =
+            base32::decode(LETTERS, text).filter(|bytes| base32::encode(LETTERS, bytes) == text)?;
         let (bytes, checked) = bytes.split_last_chunk()?;
         if *checked != check(bytes, query) {
             return None;

@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::git::{Repository, Tracked, is_repository};
+use crate::git::{Repository, Tracked, designated_top, is_repository};
 use crate::names::composed;
 use crate::rule_file::{Rule, RuleFile};
 
@@ -112,8 +112,10 @@ impl Rules {
     pub fn above(root: &Path, prefix: &[u8]) -> Self {
         let mut rules = Self::default();
         let folders: Vec<_> = root.ancestors().skip(1).collect();
-        let is_marked =
-            |folder: &&Path| REPOSITORY_MARKS.iter().any(|mark| folder.join(mark).exists());
+        let is_marked = |folder: &&Path| {
+            designated_top() == Some(folder)
+                || REPOSITORY_MARKS.iter().any(|mark| folder.join(mark).exists())
+        };
         let mut marked = root.ancestors().filter(is_marked).peekable();
         let nearest = marked.peek().copied();
         let top = marked.find(|folder| is_repository(folder)).or(nearest);

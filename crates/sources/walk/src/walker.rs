@@ -14,6 +14,7 @@ use bounded_base::Sort;
 use rustix::fs::{CWD, Mode, OFlags};
 
 use crate::filter::{Candidate, Choice, Filter, RootPaths};
+use crate::git::designated_top;
 use crate::handle::{Handle, Identity, identity};
 use crate::listing::{self, Batch, Entry, FileKind, Listing, Scope};
 use crate::rule_file::RuleFile;
@@ -322,12 +323,17 @@ fn add_own_rules(rules: &mut Arc<Rules>, folder: &OwnedFd, listing: &Listing) {
             listing.entries.binary_search_by(|entry| listing.name(entry).cmp(name.as_bytes()));
         Some(&listing.entries[found.ok()?])
     };
+    let path = Path::new(OsStr::from_bytes(listing.own_path()));
+    let real = || path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let is_designated = designated_top().is_some_and(|top| {
+        (listing.depth == 0 || path.file_name() == top.file_name()) && real() == top
+    });
     let mut dotted = listing
         .entries
         .iter()
         .map(|entry| (entry.key >> 56) as u8)
         .take_while(|&first| first <= b'.');
-    if !dotted.any(|first| first == b'.') {
+    if !is_designated && !dotted.any(|first| first == b'.') {
         return;
     }
     let load = |name: &str, ignores_case| {
@@ -338,8 +344,6 @@ fn add_own_rules(rules: &mut Arc<Rules>, folder: &OwnedFd, listing: &Listing) {
             .ok()?;
         Some(RuleFile::new(listing.path(entry), &bytes, ignores_case))
     };
-    let marked = REPOSITORY_MARKS.iter().any(|mark| find(mark).is_some());
-    let path = Path::new(OsStr::from_bytes(listing.own_path()));
-    let top = marked.then(|| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
-    Arc::make_mut(rules).enter(top, &Origin::at(&listing.prefix), load);
+    let is_top = is_designated || REPOSITORY_MARKS.iter().any(|mark| find(mark).is_some());
+    Arc::make_mut(rules).enter(is_top.then(real), &Origin::at(&listing.prefix), load);
 }

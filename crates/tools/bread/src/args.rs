@@ -186,6 +186,11 @@ impl View {
         self.since.is_some() || self.until.is_some()
     }
 
+    /// `--count-by`, if it can be read as a length of time.
+    pub fn period(&self) -> Option<std::time::Duration> {
+        self.count_by.as_deref().and_then(|key| bounded_base::duration(key.trim_start_matches(':')))
+    }
+
     /// Whether the rows are something other than chosen lines of the file.
     pub fn transforms(&self) -> bool {
         self.summary || self.text || self.selects_records()

@@ -19,6 +19,8 @@ use crate::target::Target;
 
 /// Agent hosts leave an idle socket on stdin, which nobody will ever write to.
 const MOST_SILENCE: Duration = Duration::from_secs(20);
+/// Where the first header of a tar archive names its format.
+const TAR_MARK_AT: usize = 257;
 
 pub(crate) struct Opened {
     pub text: Text,
@@ -202,6 +204,16 @@ impl<'a> Sources<'a> {
             return Error::about(
                 target.name(),
                 format!("is {name}, which bread cannot read; try: {reader} | bread"),
+            );
+        }
+        let start = Peek::new(Text::new(input.body, self.decoding.deadline)).peek(512).to_vec();
+        if start.get(TAR_MARK_AT..).is_some_and(|mark| mark.starts_with(b"ustar")) {
+            let path = if piped { "-".into() } else { Command::quote([&target.path]) };
+            return Error::about(
+                target.name(),
+                format!(
+                    "is a tar archive; list it: tar -tf {path} | bread ; read a file in it: tar -xOf {path} NAME | bread"
+                ),
             );
         }
         let size = match input.source {

@@ -1,4 +1,4 @@
-//! stdin that nobody asked us to read. Agent hosts leave idle pipes and sockets there.
+//! Pipes that stay silent. Agent hosts leave idle pipes and sockets on stdin.
 
 use std::path::Path;
 use std::time::Duration;
@@ -20,7 +20,12 @@ pub(crate) fn both_commands(command: &Command) -> String {
     format!("to read stdin: {} ; to search this folder: {}", with("-"), with("."))
 }
 
-/// Opens stdin, and says so if it stays silent. A pipe's writer may just be slow, so we wait on.
+/// The note for a pipe that the user has named.
+pub(crate) fn note_for_named(page: &Page) -> Box<dyn FnOnce() + Send> {
+    Box::new(page.note_later("waiting for a pipe that has sent nothing; --timeout 10s would stop"))
+}
+
+/// Opens stdin, which nobody asked us to read, and says so if it stays silent. A pipe's writer may just be slow, so we wait on.
 pub(crate) fn open(page: &mut Page, deadline: Deadline, frame: &mut Frame) -> Result<Handle> {
     let handle = bounded_input::open(Path::new("-"), deadline)?;
     let Handle::Pipe(pipe) = &handle else { return Ok(handle) };

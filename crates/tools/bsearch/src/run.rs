@@ -6,13 +6,13 @@ use std::path::Path;
 use bounded_base::{Error, Exit, Result, cause};
 use bounded_input::{Decoding, Region, StdinKind};
 use bounded_page::{Cursor, Frame, Page, Pager, Progress};
-use bounded_pattern::Pattern;
+use bounded_pattern::{Doubts, Pattern};
 use bounded_store::Store;
 use bounded_walk::{Root, Skipped, Walker};
 
 use crate::args::Bsearch;
 use crate::ending::{Ending, SavedRows, finish};
-use crate::job::{Doubts, Keep, Search, Wanted, file_identity};
+use crate::job::{Keep, Search, Wanted, file_identity};
 use crate::place::{Bookmark, SavedAt, Start};
 use crate::query::{Mode, Query};
 use crate::require::require;
@@ -116,6 +116,7 @@ pub(crate) fn run(args: &Bsearch, page: &mut Page) -> Result<Exit> {
             most_bytes: u64::MAX,
             has_pipe,
             stdin: stdin.take().into(),
+            on_silence: (has_pipe && !unasked_stdin).then(|| idle::note_for_named(page)).into(),
             output: page.is_unlimited().then(|| file_identity(rustix::stdio::stdout())).flatten(),
         };
         let pager = Pager::new(page, cursor);

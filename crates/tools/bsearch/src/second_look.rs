@@ -8,9 +8,10 @@ use std::sync::atomic::Ordering;
 
 use bounded_base::escape;
 use bounded_input::Decoding;
+use bounded_pattern::Doubts;
 use bounded_walk::{Reason, Root, Skipped, Walker};
 
-use crate::job::{Doubts, Event, Search, Wanted};
+use crate::job::{Event, Search, Wanted};
 use crate::query::{Binary, Mode, Query};
 
 /// The work allowed, in bytes. It is a fixed amount and not a time, so the answer is always the same.
@@ -121,6 +122,7 @@ impl Findings {
             resume: None,
             most_bytes: MOST_OF_A_FILE,
             stdin: None.into(),
+            on_silence: None.into(),
             ..*search
         };
         let mut work = 0;

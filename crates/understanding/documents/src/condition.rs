@@ -60,6 +60,8 @@ struct Findings {
     other_spelling: Examples,
     other_type: Examples,
     numbers_in_quotes: Examples,
+    /// Times on the day that a bound names, where it matters that the day stands for its midnight.
+    during_day: Examples,
     missing: u64,
 }
 
@@ -207,7 +209,14 @@ impl<'a> Condition<'a> {
                 let found = found.trim_ascii();
                 let order = match bound {
                     Bound::Number(bound) => Number::of(found).map(|n| n.compare(bound.get())),
-                    Bound::Date(bound) => moment(found).map(|moment| moment.compare(*bound)),
+                    Bound::Date(bound) => moment(found).map(|moment| {
+                        let splits_day = passing.contains(&Ordering::Equal)
+                            != passing.contains(&Ordering::Greater);
+                        if splits_day && moment.is_during(*bound) {
+                            findings.during_day.add(found);
+                        }
+                        moment.compare(*bound)
+                    }),
                 };
                 if order.is_none() {
                     findings.other_type.add(found);
@@ -233,6 +242,7 @@ impl<'a> Condition<'a> {
         known.other_spelling.merge(later.other_spelling);
         known.other_type.merge(later.other_type);
         known.numbers_in_quotes.merge(later.numbers_in_quotes);
+        known.during_day.merge(later.during_day);
         known.missing += later.missing;
     }
 
@@ -257,7 +267,17 @@ impl<'a> Condition<'a> {
         note(&self.findings.other_spelling, &|| {
             format!("taken as equal to {value}; {} goes by the spelling", self.as_regex(""))
         });
-        let Test::Compares(_, bound) = &self.test else { return };
+        let Test::Compares(passing, bound) = &self.test else { return };
+        if let Bound::Date(day) = bound {
+            let takes_earlier = passing.contains(&Ordering::Less);
+            let (verb, sign) = if takes_earlier { ("left out", "<") } else { ("included", ">=") };
+            note(&self.findings.during_day, &|| {
+                format!(
+                    "{verb} since {value} means its midnight; {sign}{} goes by whole days",
+                    day.next_day()
+                )
+            });
+        }
         let wanted = if matches!(bound, Bound::Number(_)) { "a number" } else { "an ISO date" };
         note(&self.findings.other_type, &|| format!("not {wanted} and so left out"));
         note(&self.findings.numbers_in_quotes, &|| "a string that was compared as a number".into());
@@ -296,7 +316,8 @@ impl<'a> Condition<'a> {
 
 impl Findings {
     fn new(has_held: bool) -> Self {
-        let [any, other_case, other_spelling, other_type, numbers_in_quotes] = Default::default();
+        let [any, other_case, other_spelling, other_type, numbers_in_quotes, during_day] =
+            Default::default();
         let (seen, missing) = (Tally::new(12), 0);
         Self {
             has_held,
@@ -306,6 +327,7 @@ impl Findings {
             other_spelling,
             other_type,
             numbers_in_quotes,
+            during_day,
             missing,
         }
     }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use jiff::SignedDuration;
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
@@ -21,6 +21,7 @@ pub fn looks_like_date(text: &[u8]) -> bool {
 pub struct Moment {
     clock: DateTime,
     zone: Option<Offset>,
+    has_time: bool,
 }
 
 impl Moment {
@@ -29,6 +30,15 @@ impl Moment {
         let seconds = |zone: Option<Offset>| zone.map_or(0, |zone| i64::from(zone.seconds()));
         let shift = seconds(self.zone) - seconds(bound.zone.or(self.zone));
         self.clock.duration_since(bound.clock).cmp(&SignedDuration::from_secs(shift))
+    }
+
+    /// Whether `day` has no time, and this moment is on it but after its midnight.
+    pub fn is_during(self, day: Self) -> bool {
+        !day.has_time && self.clock.date() == day.clock.date() && self.clock > day.clock
+    }
+
+    pub fn next_day(self) -> Date {
+        self.clock.date().tomorrow().unwrap_or(Date::MAX)
     }
 }
 
@@ -45,5 +55,6 @@ pub fn moment(text: &[u8]) -> Option<Moment> {
     };
     let pieces = Pieces::parse(joined.as_deref().unwrap_or(text)).ok()?;
     let clock = pieces.date().to_datetime(pieces.time().unwrap_or_default());
-    Some(Moment { clock, zone: pieces.to_numeric_offset().or(in_utc.and(Some(Offset::UTC))) })
+    let zone = pieces.to_numeric_offset().or(in_utc.and(Some(Offset::UTC)));
+    Some(Moment { clock, zone, has_time: pieces.time().is_some() })
 }

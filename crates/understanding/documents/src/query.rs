@@ -18,6 +18,8 @@ pub struct Query<'a> {
     pub summary: bool,
     /// In place of each selected record, a row for its value of this field, to be counted.
     pub values_of: Option<&'a str>,
+    /// A row for each record, also where no field is named and the records are in an array.
+    pub by_record: bool,
     /// Rows are wanted as the input arrives, so nothing waits for a full block of it.
     pub eager: bool,
     pub part: Part<'a>,

@@ -31,7 +31,7 @@ pub fn listed(names: &[&str], room: usize) -> String {
         if index > 0 {
             list.push_str(", ");
         }
-        list.push_str(&brief(name.as_bytes(), 80));
+        list.push_str(&brief(if name.is_empty() { b"\"\"" } else { name.as_bytes() }, 80));
     }
     list
 }

@@ -29,18 +29,17 @@ const ENTRIES_PER_CHECKPOINT: usize = 32;
 pub(crate) struct Index(Vec<Table<Mmap>>);
 
 impl Index {
-    pub fn open(git: &Path, hash_length: usize) -> Self {
-        let table = |name: &str| {
-            let path = git.join(name);
-            let file = path.is_file().then(|| File::open(&path))?.ok()?;
+    pub fn open(path: &Path, git: &Path, hash_length: usize) -> Self {
+        let table = |path: &Path| {
+            let file = path.is_file().then(|| File::open(path))?.ok()?;
             // SAFETY: git replaces an index by renaming, so the mapped file never changes.
             Table::new(unsafe { Mmap::map(&file) }.ok()?, hash_length)
         };
-        let Some(mut own) = table("index") else { return Self(Vec::new()) };
+        let Some(mut own) = table(path) else { return Self(Vec::new()) };
         let mut names = git.read_dir().into_iter().flatten().flatten().map(|file| file.file_name());
         if names.any(|name| name.as_encoded_bytes().starts_with(b"sharedindex."))
             && let Some((name, deleted)) = own.split_from()
-            && let Some(mut shared) = table(&name)
+            && let Some(mut shared) = table(&git.join(name))
         {
             shared.delete(&deleted);
             return Self(vec![own, shared]);

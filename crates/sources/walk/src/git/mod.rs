@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use config::Settings;
 use files::GitFolders;
-pub(crate) use files::{is_repository, read_file};
+pub(crate) use files::{designated_top, is_repository, read_file};
 use index::Index;
 
 use crate::names::composed;
@@ -76,8 +76,8 @@ impl Repository {
 
     /// The tracked entries of `folder`, whose path from the top is empty or ends in a slash.
     pub fn tracked_in(&self, folder: &[u8]) -> Tracked<'_> {
-        let index =
-            self.index.get_or_init(|| Index::open(&self.folders.own, self.settings.hash_length));
+        let GitFolders { index, own, .. } = &self.folders;
+        let index = self.index.get_or_init(|| Index::open(index, own, self.settings.hash_length));
         let mut names = index.names_in(folder);
         if names.is_empty() && (self.ignores_case() || self.composes_names()) {
             // The index may spell the folder, or one above it, in another way than the disk does.

@@ -1,22 +1,24 @@
 //! `--count-by`: one count over all the inputs, of whatever the other flags select.
 
-use std::io;
+use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 
-use bounded_base::view::{self, Row, Sink};
-use bounded_base::{Deadline, Error, Exit, Result, Sort, escape};
+use bounded_base::view::{self, Given, Row, Sink, relay};
+use bounded_base::{Error, Exit, Result, Sort, counted, escape};
 use bounded_counting::{Batch, Counter};
-use bounded_documents::RowLines;
-use bounded_input::{Feed, Lines};
+use bounded_documents::{Heading, RowLines};
+use bounded_input::{Feed, Lines, Peek};
 use bounded_logs::Histogram;
 use bounded_page::Page;
 use bounded_pattern::Pattern;
 
 use super::input::Input;
+use super::matching::Search;
 use super::request::Request;
 use super::rows::Rows;
 use super::{paging, records, table, timed};
+use crate::kinds::SAMPLE;
 use crate::sources::Sources;
 use crate::span::Span;
 
@@ -69,7 +71,7 @@ impl<'a> Count<'a> {
         let invalid = |error: Error| view::Error::Invalid(error.message);
         let patterns = &request.view.patterns;
         let word = name.strip_prefix(':').unwrap_or(name);
-        let step = bounded_base::duration(word);
+        let step = request.view.period();
         let is_reserved = matches!(word, "line" | "match") || step.is_some();
         let key = match (word, step) {
             _ if !is_reserved || word == name && records::has_field(request, input, name) => {
@@ -101,45 +103,36 @@ impl<'a> Count<'a> {
         let pattern = request.pattern.as_ref();
         let has_own_rows = view.transforms() || view.errors || input.target.span != Span::Whole;
         match self {
-            Self::Times(histogram) if !has_own_rows => {
+            Self::Times(histogram) if !has_own_rows && !timed::is_tree(input) => {
                 let heading = timed::heading(input);
                 let matcher = |line: &[u8]| {
-                    let line = timed::original(heading.as_ref(), line);
-                    pattern.zip(line).is_some_and(|(pattern, line)| pattern.is_match(line))
+                    timed::original(heading.as_ref(), line).is_some_and(|line| request.passes(line))
                 };
                 let (window, matcher) = (request.window.as_ref(), pattern.map(|_| &matcher as _));
                 timed::as_log(input, heading.as_ref(), RowLines::Joined, remarks, |log, remarks| {
                     histogram.add(log, window, matcher, remarks)
                 })
             }
-            Self::Times(histogram) => {
-                let mut counting = histogram.clone();
-                let mut feed = Feed::new(move |selected| {
-                    let mut remarks = view::Collected::default();
-                    (counting.add(selected, None, None, &mut remarks), counting, remarks.notes)
-                });
-                let take = |text: &[u8], _| [text, b"\n"].into_iter().for_each(|it| feed.push(it));
-                let selected = table::run(request, input, &mut Values::new(take, remarks));
-                let (counted, notes);
-                (counted, *histogram, notes) = feed.finish()?;
-                notes.into_iter().for_each(|note| remarks.note(note));
-                selected.and(counted)
-            }
+            Self::Times(histogram) => count_rows_by_time(histogram, request, input, remarks),
             Self::Values(Key::Field(name), counter) => {
                 let take = |value: &[u8], times| counter.add(value, times);
-                records::select(request, Some(name), input, &mut Values::new(take, remarks))
+                records::select(request, Some(name), input, &mut values(remarks, take))
             }
             Self::Values(key, counter) if has_own_rows || view.has_window() => {
-                let take = |text: &[u8], times| key.each_value(text, |it| counter.add(it, times));
-                table::run(request, input, &mut Values::new(take, remarks))?;
+                let take = |text: &[u8], times| {
+                    if times > 0 {
+                        key.each_value(text, |it| counter.add(it, times));
+                    }
+                };
+                table::run(request, input, &mut values(remarks, take))?;
                 key.check()
             }
             Self::Values(key, counter) => {
                 let deadline = input.deadline;
                 let inspect = |block: &[u8]| {
                     deadline.check()?;
-                    let values =
-                        pattern.map(|it| key.values_in(block, it, deadline)).transpose()?;
+                    let search = pattern.map(|pattern| Search { request, pattern, deadline });
+                    let values = search.map(|search| key.values_in(block, search)).transpose()?;
                     Ok::<_, io::Error>((Batch::of(values.as_deref().unwrap_or(block)), values))
                 };
                 input.each_chunk(0, inspect, |chunk, found| {
@@ -175,22 +168,38 @@ impl<'a> Count<'a> {
             Self::Values(_, counter) => counter.distinct(),
             Self::Times(histogram) => histogram.periods(),
         };
+        let by_frequency = matches!(self, Self::Values(..));
+        // The count of the last row that `--head` took, and how many more values have it.
+        let mut tie: Option<(u64, u64)> = None;
         let take = |count: u64, text: &[u8]| {
-            if rows.counted(left) {
-                return Err(view::Error::Satisfied);
+            match &mut tie {
+                Some((last, more)) if *last == count => {
+                    *more += 1;
+                    return Ok(());
+                }
+                Some(_) => return Err(view::Error::Satisfied),
+                None if rows.counted(left) => return Err(view::Error::Satisfied),
+                None => left -= 1,
             }
-            left -= 1;
-            rows.row(Row {
-                label: &format!("{count} "),
-                text,
-                count: Some(count),
-                ..Row::default()
-            })
+            let label = &format!("{count} ");
+            match rows.row(Row { label, text, count: Some(count), ..Row::default() }) {
+                Err(view::Error::Satisfied) if by_frequency && rows.head_is_met() => {
+                    tie = Some((count, 0));
+                    Ok(())
+                }
+                outcome => outcome,
+            }
         };
         let ending = match self {
             Self::Values(_, counter) => counter.each(take),
             Self::Times(histogram) => histogram.each(take),
         };
+        if let Some((count, more @ 1..)) = tie {
+            rows.note(format!(
+                "--head leaves out {} with a count of {count}",
+                counted(more, "value")
+            ));
+        }
         if let Err(view::Error::Io(error)) = ending {
             rows.damage(bounded_base::cause(&error));
         }
@@ -219,20 +228,14 @@ impl Key<'_> {
     }
 
     /// The values of the lines of `block` that match, each on a line.
-    fn values_in(
-        &self,
-        block: &[u8],
-        pattern: &Pattern,
-        deadline: Deadline,
-    ) -> io::Result<Vec<u8>> {
-        let (mut values, mut lines) = (Vec::new(), pattern.lines(block, deadline));
-        while let Some(line) = lines.next_line()? {
-            let start = memchr::memrchr(b'\n', &block[..line.inside]).map_or(0, |at| at + 1);
-            self.each_value(&block[start..line.end], |value| {
+    fn values_in(&self, block: &[u8], search: Search<'_>) -> io::Result<Vec<u8>> {
+        let mut values = Vec::new();
+        search.first_pass(block, |line| {
+            self.each_value(&block[line], |value| {
                 values.extend_from_slice(value);
                 values.push(b'\n');
             });
-        }
+        })?;
         Ok(values)
     }
 
@@ -243,53 +246,57 @@ impl Key<'_> {
     }
 }
 
-/// Gives the text and the count of each row of a view to a function, and passes its remarks on.
-struct Values<'a, F> {
-    take: F,
-    remarks: &'a mut dyn Sink,
-    /// The pieces so far of a long row.
-    pieces: Vec<u8>,
-}
-
-impl<'a, F> Values<'a, F> {
-    fn new(take: F, remarks: &'a mut dyn Sink) -> Self {
-        Self { take, remarks, pieces: Vec::new() }
-    }
-}
-
-impl<F: FnMut(&[u8], u64) + Send> Sink for Values<'_, F> {
-    #[inline]
-    fn row(&mut self, row: Row<'_>) -> view::Result<()> {
-        let kept = escape::clip(row.text, Lines::<&[u8]>::LONGEST - self.pieces.len());
+/// A sink that gives `take` the text and the count of each row, and passes remarks on. A header
+/// comes with a count of 0.
+fn values(remarks: &mut dyn Sink, mut take: impl FnMut(&[u8], u64) + Send) -> impl Sink {
+    // The pieces so far of a long row.
+    let mut pieces = Vec::new();
+    relay(remarks, move |given, remarks| {
+        let row = match given {
+            Given::Header(text) => Row { text, count: Some(0), ..Row::default() },
+            Given::Row(row) => row,
+        };
+        let kept = escape::clip(row.text, Lines::<&[u8]>::LONGEST - pieces.len());
         if !row.continues && kept.len() < row.text.len() {
-            self.remarks.damage(CLIPPED.into());
+            remarks.damage(CLIPPED.into());
         }
-        if row.continues || !self.pieces.is_empty() {
-            self.pieces.extend_from_slice(kept);
+        if row.continues || !pieces.is_empty() {
+            pieces.extend_from_slice(kept);
         }
         if !row.continues {
-            (self.take)(
-                if self.pieces.is_empty() { kept } else { &self.pieces },
-                row.count.unwrap_or(1),
-            );
-            self.pieces.clear();
+            take(if pieces.is_empty() { kept } else { &pieces }, row.count.unwrap_or(1));
+            pieces.clear();
         }
         Ok(())
-    }
+    })
+}
 
-    fn header(&mut self, _: &[u8]) -> view::Result<()> {
-        Ok(())
-    }
-
-    fn summary(&mut self, text: String) {
-        self.remarks.summary(text);
-    }
-
-    fn note(&mut self, text: String) {
-        self.remarks.note(text);
-    }
-
-    fn damage(&mut self, text: String) {
-        self.remarks.damage(text);
-    }
+/// Counts the rows of a view by their times, as a log of their own.
+fn count_rows_by_time(
+    histogram: &mut Histogram,
+    request: &Request<'_>,
+    input: &mut Input<'_>,
+    remarks: &mut dyn Sink,
+) -> view::Result<()> {
+    let (mut counting, format) = (histogram.clone(), records::format(request, input));
+    let is_table = request.view.selects_records() && Heading::of(input.start(), format).is_some();
+    let mut feed = Feed::new(move |selected| {
+        let (mut selected, mut remarks) = (Peek::new(selected), view::Collected::default());
+        let heading = is_table.then(|| Heading::of(selected.peek(SAMPLE), format)).flatten();
+        let count = |log: &mut dyn Read, sink: &mut dyn Sink| counting.add(log, None, None, sink);
+        let counted =
+            timed::as_log(&mut selected, heading.as_ref(), RowLines::Joined, &mut remarks, count);
+        (counted, counting, remarks.notes)
+    });
+    let take = |text: &[u8], _| [text, b"\n"].into_iter().for_each(|part| feed.push(part));
+    let select = if timed::is_tree(input) && input.target.span == Span::Whole {
+        records::run
+    } else {
+        table::run
+    };
+    let selected = select(request, input, &mut values(remarks, take));
+    let (counted, notes);
+    (counted, *histogram, notes) = feed.finish()?;
+    notes.into_iter().for_each(|note| remarks.note(note));
+    selected.and(counted)
 }

@@ -25,7 +25,7 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
         view.path.as_ref().is_some_and(|typed| typed.as_bytes() == path)
             || glob.as_ref().is_some_and(|glob| glob.matches_path(path))
     };
-    let matcher = |line: &[u8]| pattern.as_ref().is_some_and(|pattern| pattern.is_match(line));
+    let matcher = |line: &[u8]| request.passes(line);
     let query = Query {
         path: glob.as_ref().map(|_| &is_wanted as _),
         matcher: pattern.as_ref().map(|_| &matcher as _),

@@ -26,7 +26,7 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
     };
     // A stream's reads keep the deadline, and what has arrived by then must still be searched.
     let deadline = if input.region.is_some() { input.deadline } else { Deadline::default() };
-    let search = Search { pattern, deadline };
+    let search = Search { request, pattern, deadline };
     let mut printer = Printer { search, sink, newlines: 0, label: String::new() };
     let mut from = 0;
     if let (Some(restart), Some(_)) = (input.restart, &input.region) {
@@ -40,9 +40,10 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
 }
 
 #[derive(Clone, Copy)]
-struct Search<'a> {
-    pattern: &'a Pattern,
-    deadline: Deadline,
+pub(super) struct Search<'a> {
+    pub request: &'a Request<'a>,
+    pub pattern: &'a Pattern,
+    pub deadline: Deadline,
 }
 
 /// What a chunk holds.
@@ -57,25 +58,32 @@ impl Search<'_> {
     fn inspect(self, bytes: &[u8]) -> io::Result<Found> {
         self.deadline.check()?;
         let newlines = bytecount::count(bytes, b'\n') as u64;
-        let mut found = Found { newlines, matches: 0, lines: Vec::new() };
-        self.each_match(bytes, |line| {
-            found.matches += 1;
-            if found.lines.len() < MOST_REMEMBERED {
-                found.lines.push(line.start as u32..line.end as u32);
+        let mut lines = Vec::new();
+        let matches = self.first_pass(bytes, |line| {
+            if lines.len() < MOST_REMEMBERED {
+                lines.push(line.start as u32..line.end as u32);
             }
         })?;
-        Ok(found)
+        Ok(Found { newlines, matches, lines })
     }
 
-    fn each_match(self, bytes: &[u8], mut take: impl FnMut(Range<usize>)) -> io::Result<()> {
-        let mut take = |inside, end| {
-            take(memchr::memrchr(b'\n', &bytes[..inside]).map_or(0, |at| at + 1)..end)
-        };
-        let mut lines = self.pattern.lines(bytes, self.deadline);
+    /// As [`Self::each_match`], and looks for what may hide other matches.
+    pub fn first_pass(self, bytes: &[u8], take: impl FnMut(Range<usize>)) -> io::Result<u64> {
+        let matches = self.each_match(bytes, take)?;
+        self.request.check_doubts(bytes, |other| {
+            self.each_match(other, drop).is_ok_and(|others| others > matches)
+        });
+        Ok(matches)
+    }
+
+    /// Gives `take` each line that matches, and returns how many did.
+    fn each_match(self, bytes: &[u8], mut take: impl FnMut(Range<usize>)) -> io::Result<u64> {
+        let (mut lines, mut matches) = (self.pattern.lines(bytes, self.deadline), 0);
         while let Some(line) = lines.next_line()? {
-            take(line.inside, line.end);
+            take(memchr::memrchr(b'\n', &bytes[..line.inside]).map_or(0, |at| at + 1)..line.end);
+            matches += 1;
         }
-        Ok(())
+        Ok(matches)
     }
 }
 

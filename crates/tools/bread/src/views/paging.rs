@@ -144,7 +144,12 @@ pub(super) fn read<'p>(
     input.trickles = streams.then(|| rows.trickles.clone());
     let outcome = run(&mut input, rows);
     rows.trickles = Default::default();
+    let doubts = request.take_doubts();
     match outcome {
+        Ok(()) if !rows.later_page => {
+            doubts.into_iter().for_each(|doubt| rows.frame.note(doubt.note(target.name())));
+        }
+        // Where reading stopped early, the doubts depend on how far the threads had got.
         Ok(()) | Err(view::Error::Satisfied) => {}
         Err(view::Error::Io(error)) => sources.report(index, &error, &mut rows.frame),
         Err(view::Error::Invalid(why)) => {

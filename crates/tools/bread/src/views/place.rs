@@ -35,6 +35,13 @@ pub(crate) struct RowPlace {
     pub label: u64,
 }
 
+impl RowPlace {
+    /// Whether it lies at a restart behind other rows, which a later page will not come across.
+    pub fn follows_rows(self) -> bool {
+        self.restart.is_some() && self.checkpoint > 0
+    }
+}
+
 /// What to do with a row.
 #[derive(Clone, Copy)]
 pub(super) enum Verdict {

@@ -17,7 +17,8 @@ pub(super) fn applies(request: &Request<'_>, input: &Input<'_>) -> bool {
         // It has the summary of a log.
         None | Some(Format::Logfmt) => false,
         Some(Format::Csv | Format::Tsv) => true,
-        Some(format) => !view.has_window() && (view.summary || !format.is_read_by_lines()),
+        Some(format) if view.has_window() => format == Format::Json && timed::is_tree(input),
+        Some(format) => view.summary || !format.is_read_by_lines(),
     };
     view.selects_records() || (is_own_view && !by_lines)
 }
@@ -88,7 +89,7 @@ fn read(
 ) -> Result<()> {
     let Request { view, pattern, window, .. } = request;
     let (format, start) = (format(request, input), &input.start().to_vec());
-    let matcher = |text: &[u8]| pattern.as_ref().is_some_and(|pattern| pattern.is_match(text));
+    let matcher = |text: &[u8]| request.passes(text);
     let query = Query {
         path: view.path.as_deref(),
         fields: &view.fields,
@@ -96,6 +97,7 @@ fn read(
         matcher: pattern.as_ref().map(|_| &matcher as _),
         summary: view.summary,
         values_of,
+        by_record: view.period().is_some(),
         eager: request.eager && input.region.is_none(),
         part: Part::Whole,
     };

@@ -1,11 +1,12 @@
 //! What the user asked of a view, parsed once for all inputs.
 
 use std::os::unix::ffi::OsStrExt;
+use std::sync::Mutex;
 
-use bounded_base::{Error, Result};
+use bounded_base::{Error, Result, Sort};
 use bounded_logs::Window;
 use bounded_page::Page;
-use bounded_pattern::Pattern;
+use bounded_pattern::{Doubt, Doubts, Pattern};
 
 use crate::args::{Reading, View};
 use crate::span::Span;
@@ -20,6 +21,9 @@ pub(crate) struct Request<'a> {
     pub window: Option<Window>,
     /// Rows are wanted as they come, so a pipe is judged by its first lines.
     pub eager: bool,
+    doubts: Doubts,
+    /// The doubts that the input being read has raised.
+    raised: Mutex<Vec<Doubt>>,
 }
 
 impl<'a> Request<'a> {
@@ -37,7 +41,34 @@ impl<'a> Request<'a> {
             pattern: pattern.transpose()?,
             window: window.transpose().map_err(Error::new)?,
             eager: page.is_unlimited() || reading.head.is_some(),
+            doubts: Doubts::of(&patterns, reading.encoding.is_some(), reading.plain || view.errors),
+            raised: Mutex::default(),
         })
+    }
+
+    /// Whether `--match`, if it is given, takes `text`.
+    pub fn passes(&self, text: &[u8]) -> bool {
+        let Some(pattern) = &self.pattern else { return true };
+        let passes = pattern.is_match(text);
+        if !passes {
+            self.check_doubts(text, |other| pattern.is_match(other));
+        }
+        passes
+    }
+
+    /// Looks for what may hide a match in `text`. `matches_more` tries another form of it.
+    pub fn check_doubts(&self, text: &[u8], matches_more: impl Fn(&[u8]) -> bool) {
+        for doubt in self.doubts.raised_by(text, matches_more) {
+            self.doubts.settle(doubt);
+            self.raised.lock().expect("a panic aborts").push(doubt);
+        }
+    }
+
+    /// The doubts that were raised since the last call.
+    pub fn take_doubts(&self) -> Vec<Doubt> {
+        let mut doubts = std::mem::take(&mut *self.raised.lock().expect("a panic aborts"));
+        doubts.order_by(Ord::cmp);
+        doubts
     }
 
     /// A range of lines means nothing where the rows are not lines.

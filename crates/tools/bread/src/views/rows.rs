@@ -136,6 +136,7 @@ impl<'p> Rows<'p> {
         };
         // The cursor knows where the tail began, which holds even if the input has grown since.
         (self.section.waiting, self.section.unwanted) = (None, 0);
+        self.section.needs_header &= !goal.follows_rows();
         self.tracker.start(index, 0);
         goal.input == index
     }
@@ -145,9 +146,14 @@ impl<'p> Rows<'p> {
         self.subject = target.map(|target| (target.name().to_vec(), one_of_several));
     }
 
+    /// Whether `--head` has got its rows, and it wanted some.
+    pub fn head_is_met(&self) -> bool {
+        self.section.taken > 0 && self.head == Some(self.section.taken)
+    }
+
     /// The last line of the input that `--head` needed, if it got all its rows.
     pub fn end_of_head(&self) -> Option<u64> {
-        if self.head == Some(self.section.taken) { self.section.last_line } else { None }
+        self.section.last_line.filter(|_| self.head_is_met())
     }
 
     /// Ends a section, and says whether there is any point in another.
@@ -212,7 +218,7 @@ impl<'p> Rows<'p> {
         self.tracker.pass(&row, !state.counted_only && !self.pager.page().is_unlimited());
         match state.verdict {
             _ if state.counted_only => self.pager.count(u64::from(!row.continues)),
-            Verdict::Old => self.section.header = None,
+            Verdict::Old => (self.section.header, self.section.needs_header) = (None, false),
             Verdict::New(place) => self.push(row, starts, place, &mut state),
             Verdict::Stale => {
                 self.stale = true;
@@ -244,7 +250,9 @@ impl<'p> Rows<'p> {
 
         let Section { file, needs_header, header, .. } = &mut self.section;
         let mut above = match file {
-            Some(file) if std::mem::take(needs_header) => file.header(self.pager.seen() > 0),
+            Some(file) if std::mem::take(needs_header) && place.shown == 0 && !self.pager.resumes_a_row() => {
+                file.header(self.pager.earlier() + self.pager.seen() > 0)
+            }
             _ => Vec::new(),
         };
         if let Some(header) = header.take()

@@ -1,9 +1,6 @@
 //! The views of one input. A new view is a module and a row of `VIEWS`.
 
-use std::ops::RangeInclusive;
-
-use bounded_base::view::{Result, Row, Sink};
-use bounded_pattern::Pattern;
+use bounded_base::view::{Given, Result, Sink, relay};
 
 use super::input::Input;
 use super::request::Request;
@@ -31,41 +28,16 @@ const VIEWS: &[View] = &[
 pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn Sink) -> Result<()> {
     let view = VIEWS.iter().find(|view| (view.applies)(request, input));
     let view = view.expect("the last view applies to any input");
-    let pattern = if view.matches { None } else { request.pattern.as_ref() };
+    let filters = !view.matches && request.pattern.is_some();
     let (first, last) = input.target.span.lines().unwrap_or((1, u64::MAX));
-    if pattern.is_none() && (first, last) == (1, u64::MAX) {
+    if !filters && (first, last) == (1, u64::MAX) {
         return (view.run)(request, input, sink);
     }
-    (view.run)(request, input, &mut Filter { sink, pattern, lines: first..=last })
-}
-
-/// Passes on the rows that match and lie in the target's range.
-struct Filter<'a> {
-    sink: &'a mut dyn Sink,
-    pattern: Option<&'a Pattern>,
-    lines: RangeInclusive<u64>,
-}
-
-impl Sink for Filter<'_> {
-    fn row(&mut self, row: Row<'_>) -> Result<()> {
-        let passes = row.line.is_none_or(|line| self.lines.contains(&line))
-            && self.pattern.is_none_or(|pattern| pattern.is_match(row.text));
-        if passes { self.sink.row(row) } else { Ok(()) }
-    }
-
-    fn header(&mut self, text: &[u8]) -> Result<()> {
-        self.sink.header(text)
-    }
-
-    fn summary(&mut self, text: String) {
-        self.sink.summary(text);
-    }
-
-    fn note(&mut self, text: String) {
-        self.sink.note(text);
-    }
-
-    fn damage(&mut self, text: String) {
-        self.sink.damage(text);
-    }
+    let mut filter = relay(sink, |given, sink| match given {
+        Given::Header(text) => sink.header(text),
+        Given::Row(row) if row.line.is_some_and(|line| line < first || line > last) => Ok(()),
+        Given::Row(row) if filters && !request.passes(row.text) => Ok(()),
+        Given::Row(row) => sink.row(row),
+    });
+    (view.run)(request, input, &mut filter)
 }

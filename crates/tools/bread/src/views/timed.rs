@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Read};
 
 use bounded_base::counted;
-use bounded_base::view::{Collected, Error, Result, Row, Sink};
+use bounded_base::view::{Collected, Error, Given, Result, Row, Sink, relay};
 use bounded_documents::{DatedLines, Format, Heading, Part, Query, RowLines, records};
 use bounded_logs::Window;
 
@@ -17,15 +17,13 @@ pub(super) fn run(
     query: &Query<'_>,
     sink: &mut dyn Sink,
 ) -> Result<()> {
-    let format = match format {
-        Format::Json | Format::Notebook => Format::JsonLines,
-        Format::Yaml | Format::Toml => {
-            let advice =
-                "--since and --until read lines; compare a field, as in --where 'at>=2024-01-31'";
-            return Err(Error::Invalid(advice.into()));
-        }
-        other => other,
-    };
+    if matches!(format, Format::Yaml | Format::Toml) || is_tree(input) {
+        let advice =
+            "--since and --until read lines; compare a field, as in --where 'at>=2024-01-31'";
+        return Err(Error::Invalid(advice.into()));
+    }
+    let format =
+        if matches!(format, Format::Json | Format::Notebook) { Format::JsonLines } else { format };
     let start = &input.start().to_vec();
     let heading = Heading::of(start, format);
     if let Some(heading) = &heading
@@ -69,14 +67,24 @@ fn each_line(
     heading: Option<&Heading>,
     mut take: impl FnMut(u64, &[u8]) -> Result<()> + Send,
 ) -> Result<Collected> {
-    let take = |row: Row<'_>| {
+    let mut remarks = Collected::default();
+    let mut lines = relay(&mut remarks, |given, _| {
+        let Given::Row(row) = given else { return Ok(()) };
         row.line.zip(original(heading, row.text)).map_or(Ok(()), |(line, text)| take(line, text))
-    };
-    let mut sink = EachRow { take, remarks: Collected::default() };
-    as_log(input, heading, RowLines::Kept, &mut sink, |log, sink| {
+    });
+    as_log(input, heading, RowLines::Kept, &mut lines, |log, sink| {
         bounded_logs::entries(log, window, sink)
     })?;
-    Ok(sink.remarks)
+    drop(lines);
+    Ok(remarks)
+}
+
+/// Whether the input is a document whose records cannot be told apart by its lines.
+pub(super) fn is_tree(input: &Input<'_>) -> bool {
+    match input.kind {
+        InputKind::Document(Format::Json) => bounded_documents::is_nested(input.start()),
+        kind => matches!(kind, InputKind::Document(Format::Yaml | Format::Toml)),
+    }
 }
 
 /// `None` unless the input is a table.
@@ -99,7 +107,11 @@ pub(super) fn as_log(
     if let [column, others @ ..] = &heading.date_columns[..] {
         let (name, undated) = (&heading.names[*column], counted(lines.undated, "row"));
         if !others.is_empty() {
-            sink.note(format!("the times are those of column {name}; --where compares any other"));
+            let advice = match row_lines {
+                RowLines::Kept => "--where compares any other",
+                RowLines::Joined => "--fields picks another",
+            };
+            sink.note(format!("the times are those of column {name}; {advice}"));
         }
         if lines.undated > 0 {
             sink.note(format!("left out {undated} with no date in column {name}"));
@@ -116,31 +128,4 @@ pub(super) fn original<'l>(heading: Option<&Heading>, line: &'l [u8]) -> Option<
 fn pass_on(remarks: Collected, sink: &mut dyn Sink) {
     remarks.summary.into_iter().chain(remarks.notes).for_each(|note| sink.note(note));
     remarks.damage.into_iter().for_each(|damage| sink.damage(damage));
-}
-
-struct EachRow<F> {
-    take: F,
-    remarks: Collected,
-}
-
-impl<F: FnMut(Row<'_>) -> Result<()> + Send> Sink for EachRow<F> {
-    fn row(&mut self, row: Row<'_>) -> Result<()> {
-        (self.take)(row)
-    }
-
-    fn header(&mut self, _: &[u8]) -> Result<()> {
-        Ok(())
-    }
-
-    fn summary(&mut self, text: String) {
-        self.remarks.summary(text);
-    }
-
-    fn note(&mut self, text: String) {
-        self.remarks.note(text);
-    }
-
-    fn damage(&mut self, text: String) {
-        self.remarks.damage(text);
-    }
 }

@@ -8,10 +8,10 @@ use std::sync::atomic::AtomicBool;
 use bounded_base::{Error, cause};
 use bounded_input::{Buffer, Decoded, Foreign, Region};
 use bounded_parallel::Step;
+use bounded_pattern::Doubt;
 use bounded_walk::{Listing, Reason};
 use bytes::Bytes;
 
-use super::doubts::Doubt;
 use super::scan::{Hits, Reading};
 
 /// A file that is being searched.

@@ -30,7 +30,14 @@ impl Search<'_> {
             Ok(_) if self.query.mode == Mode::Files => {
                 steps.push(Step::Output(Event::End(source.into())))
             }
-            Ok(handle) => self.decode(handle, source, steps),
+            Ok(mut handle) => {
+                if let Handle::Pipe(pipe) = &mut handle
+                    && let Some(tell) = self.on_silence.lock().ok().and_then(|mut it| it.take())
+                {
+                    pipe.on_stall(|received| (received == 0).then(tell).unwrap_or_default());
+                }
+                self.decode(handle, source, steps);
+            }
             Err(error) => steps.push(Step::Output(Event::Failed(None, error))),
         }
     }

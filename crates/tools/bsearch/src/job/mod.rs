@@ -1,7 +1,6 @@
 //! The parallel side of a search: from roots to folders, files and blocks, and their hits.
 
 mod blocks;
-mod doubts;
 mod event;
 mod files;
 mod scan;
@@ -13,7 +12,6 @@ use std::sync::atomic::Ordering;
 use bounded_input::{CHUNK, OVERHANG};
 use bounded_parallel::{Job, Step};
 use bounded_walk::{Batch, Progress, Visitor};
-pub(crate) use doubts::{Doubt, Doubts};
 pub(crate) use event::{Contents, Event, Source};
 use event::{Steps, Task};
 pub(crate) use scan::{Hits, Keep, MOST_DEFINITIONS, Reading, Scanner, Wanted};

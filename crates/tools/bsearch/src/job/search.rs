@@ -7,10 +7,9 @@ use std::sync::{Arc, Mutex};
 use bounded_input::{Decoding, Handle, Region};
 use bounded_outline::Language;
 use bounded_parallel::Step;
-use bounded_pattern::Pattern;
+use bounded_pattern::{Doubts, Pattern};
 use bounded_walk::Walker;
 
-use super::doubts::Doubts;
 use super::event::{Contents, Event, Source, Steps};
 use super::scan::{Hits, Keep, Scanner, Wanted};
 use crate::large;
@@ -36,6 +35,8 @@ pub(crate) struct Search<'a> {
     pub has_pipe: bool,
     /// stdin, where it was opened before the search.
     pub stdin: Mutex<Option<Handle>>,
+    /// Says that a named pipe keeps us waiting.
+    pub on_silence: Mutex<Option<Box<dyn FnOnce() + Send>>>,
     /// The file that rows stream to, which must not be searched for them.
     pub output: Option<(u64, u64)>,
 }

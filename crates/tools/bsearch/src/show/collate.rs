@@ -8,13 +8,14 @@ use std::sync::atomic::Ordering;
 use bounded_base::escape;
 use bounded_input::Foreign;
 use bounded_page::Frame;
+use bounded_pattern::Doubt;
 use bounded_walk::Skipped;
 
 use super::definitions::Outliner;
 use super::lines::{FileState, Lines};
 use super::rows::Rows;
 use super::summary::Summary;
-use crate::job::{Doubt, Event, Hits, Search, Source};
+use crate::job::{Event, Hits, Search, Source};
 use crate::place::Start;
 use crate::query::{Binary, Mode};
 
@@ -27,6 +28,8 @@ pub(crate) struct Collator<'a> {
     count: u64,
     /// The current file changed since the last page, which is no loss only if it has no match left.
     must_be_clear: bool,
+    /// The current file could not be read to its end, so nothing says that it has no match.
+    is_broken: bool,
     pub frame: Frame,
     pub skipped: Skipped,
     pub summary: Summary,
@@ -61,6 +64,7 @@ impl<'a> Collator<'a> {
             begun: false,
             count: 0,
             must_be_clear: false,
+            is_broken: false,
             frame: Frame::default(),
             skipped: Skipped::default(),
             summary: Summary::default(),
@@ -89,7 +93,10 @@ impl<'a> Collator<'a> {
                 }
             }
             Event::Failed(Some(source), _) if source.settled.swap(true, Ordering::Relaxed) => {}
-            Event::Failed(_, error) => self.frame.error(error),
+            Event::Failed(source, error) => {
+                self.is_broken |= source.is_some();
+                self.frame.error(error);
+            }
             Event::Doubt(doubt, path) => {
                 self.doubts.entry(doubt).or_insert(path);
                 self.search.doubts.settle(doubt);
@@ -206,12 +213,13 @@ impl<'a> Collator<'a> {
     fn end_file(&mut self, source: &Source) {
         let selected = std::mem::take(&mut self.lines.file).selected;
         let count = std::mem::take(&mut self.count);
-        self.files_searched += 1;
+        let is_whole = !std::mem::take(&mut self.is_broken);
+        self.files_searched += u64::from(is_whole);
         let rows = &mut self.lines.rows;
         match self.search.query.mode {
             Mode::Counts if selected > 0 || source.named => rows.file(source, Some(count)),
             Mode::FilesWith if selected > 0 => rows.file(source, None),
-            Mode::FilesWithout if selected == 0 => rows.file(source, None),
+            Mode::FilesWithout if selected == 0 && is_whole => rows.file(source, None),
             Mode::Files => {
                 rows.file(source, None);
                 self.matched = true;

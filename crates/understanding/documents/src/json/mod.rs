@@ -34,7 +34,7 @@ pub use sample::Sample;
 pub use scanner::Scanner;
 pub use sketch::{Sketch, sketch};
 pub use source::{Converted, Source};
-pub use stream::format_of;
+pub use stream::{format_of, is_nested};
 pub use text::{compacted, content, push_quoted};
 pub use types::JsonType;
 pub use walk::each_child_of;
@@ -56,7 +56,7 @@ pub fn lines(input: &mut dyn Read, query: &Query, sink: &mut dyn Sink) -> Result
 }
 
 pub fn view(mut source: Source, query: &Query, sink: &mut dyn Sink) -> Result<()> {
-    if query.names_fields() {
+    if query.names_fields() || query.by_record {
         filter(&mut source, query, sink)
     } else if query.summary {
         let mut shapes = Shapes::default();
@@ -105,7 +105,7 @@ fn filter(source: &mut Source, query: &Query, sink: &mut dyn Sink) -> Result<()>
         root.push_each();
     }
     let (passed, read) = (records.filter.passed, counted(records.filter.read, "record"));
-    let Some(shapes) = records.finish(sink)? else { return Ok(()) };
+    let Some(shapes) = records.finish(&root, sink)? else { return Ok(()) };
     sink.summary(format!("{}; {passed} of {read} selected", source.format_name()));
     summary::rows(&shapes, root, None, sink)
 }

@@ -123,17 +123,23 @@ impl<'a> Records<'a> {
         self.output.release(sink)
     }
 
-    /// Gives the shapes of the records that passed, if a summary was asked for.
-    pub fn finish(mut self, sink: &mut dyn Sink) -> Result<Option<Shapes>> {
+    /// Gives the shapes of the records that passed, if a summary was asked for. `root` is their path.
+    pub fn finish(mut self, root: &Trail, sink: &mut dyn Sink) -> Result<Option<Shapes>> {
         if self.filter.read == 0 {
             sink.note("there are no records".into());
             return Ok(None);
         }
-        if let Some(message) = self.filter.picker.unknown_field() {
-            let is_lone = self.filter.read == 1;
-            let hint =
-                if is_lone { "; --path chooses the records, as in --path '.items[]'" } else { "" };
-            return Err(Error::Invalid(format!("{message}{hint}")));
+        let fix = (self.filter.read == 1 && !self.were_elements).then(|| match root.as_str() {
+            "" | "." => "--path chooses the records, as in --path '.items[]' or '.[]'".into(),
+            _ => format!("--path '{}[]' takes its members for records", root.describe()),
+        });
+        match (self.filter.picker.unknown_field(), fix) {
+            (Some(message), Some(fix)) => return Err(Error::Invalid(format!("{message}; {fix}"))),
+            (Some(message), None) => return Err(Error::Invalid(message)),
+            (None, Some(fix)) if self.filter.picker.fields.is_empty() => {
+                sink.note(format!("this is a single record; {fix}"));
+            }
+            (None, _) => {}
         }
         self.release(sink)?;
         self.filter.report(sink);

@@ -55,7 +55,7 @@ impl Histogram {
         }
         let (mut selection, mut lines) = match window {
             Some(window) => Selection::of_window(&mut input, window, sink)?,
-            None => Selection::of_all_times(&mut input)?,
+            None => Selection::of_all_times(&mut input, sink)?,
         };
         let (detail, mut timeline) = (selection.detail(), self.timeline(&selection));
         // Most entries fall in the period of the one before, so that is counted here.
@@ -134,6 +134,12 @@ impl Histogram {
             notes.push(format!(
                 "entries differ in zone; all are counted in that of the first, {}",
                 clock.spell(Detail::Full)
+            ));
+        }
+        if self.step % DAY == 0 && ![DAY, 7 * DAY].contains(&self.step) {
+            notes.push(format!(
+                "each row is the first of {} days, which follow no calendar",
+                self.step / DAY
             ));
         }
         if self.continuing > 0 {

@@ -36,6 +36,13 @@ impl Layout {
         Self { place, field }
     }
 
+    /// The name of the field that holds the times, unless it is one that says so itself.
+    pub fn unusual_field(&self) -> Option<String> {
+        let StampPosition::Field(field) = &self.place else { return None };
+        let name = bounded_base::escape::name(field);
+        (!is_time_field(field)).then(|| name.trim_matches(['"', ':', '=', ' ']).to_owned())
+    }
+
     /// The line's timestamp, if the line starts an entry.
     #[inline]
     pub fn stamp(&self, line: &[u8]) -> Option<Stamp> {

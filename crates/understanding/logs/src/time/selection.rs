@@ -55,7 +55,7 @@ impl Selection {
         sink: &mut dyn Sink,
     ) -> Result<(Self, LogLines<'a>)> {
         let fix = "leave out --since and --until, and choose lines with --match or --tail";
-        let (survey, input) = with_timestamps(input, fix)?;
+        let (survey, input) = with_timestamps(input, fix, sink)?;
         let fit = fit(window, &survey).map_err(Error::Invalid)?;
         if !fit.assumed.is_empty() {
             sink.note(format!("{}: {}", fit.range.spell(fit.detail), fit.assumed.join("; ")));
@@ -64,8 +64,11 @@ impl Selection {
     }
 
     /// Selects every line of a log whose times must be certain.
-    pub fn of_all_times(input: &mut dyn Read) -> Result<(Self, LogLines<'_>)> {
-        let (survey, input) = with_timestamps(input, "count by a field, line or match")?;
+    pub fn of_all_times<'a>(
+        input: &'a mut dyn Read,
+        sink: &mut dyn Sink,
+    ) -> Result<(Self, LogLines<'a>)> {
+        let (survey, input) = with_timestamps(input, "count by a field, line or match", sink)?;
         only_order(&survey).map_err(Error::Invalid)?;
         let fit = fit_whole(&survey);
         Ok((Self::new(survey.layout, fit, true), Lines::new(input)))
@@ -181,9 +184,13 @@ impl Selection {
 fn with_timestamps<'a>(
     input: &'a mut dyn Read,
     fix: &str,
+    sink: &mut dyn Sink,
 ) -> Result<(Survey, Peek<&'a mut dyn Read>)> {
     let mut input = Peek::new(input);
     if let Some(survey) = survey(&mut input, WINDOW_SAMPLE) {
+        if let Some(field) = survey.layout.unusual_field() {
+            sink.note(format!("the times are those of the field {field}"));
+        }
         return Ok((survey, input));
     }
     let place = if input.into_peeked()? < WINDOW_SAMPLE { "the input" } else { "the first 8 MiB" };

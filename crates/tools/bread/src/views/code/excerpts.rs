@@ -79,10 +79,6 @@ fn ranges_of(target: &Target) -> Vec<(u64, u64)> {
     ranges
 }
 
-fn passes(request: &Request<'_>, text: &[u8]) -> bool {
-    request.pattern.as_ref().is_none_or(|pattern| pattern.is_match(text))
-}
-
 /// Each range under a header of its own, in one pass, so that a pipe will do.
 fn show_ranges(
     request: &Request<'_>,
@@ -109,7 +105,7 @@ fn show_ranges(
                 return Ok(());
             };
             seen = line.number;
-            if seen < first || !passes(request, line.text) {
+            if seen < first || !request.passes(line.text) {
                 continue;
             }
             if line.clipped {
@@ -156,7 +152,7 @@ fn show_named(
     }
     let lines = found.iter().flat_map(|each| numbered(&text[each.bytes.clone()], each.first_line));
     lines
-        .filter(|(_, text)| passes(request, text))
+        .filter(|(_, text)| request.passes(text))
         .try_for_each(|(line, text)| show_line(rows, line, text))
 }
 
@@ -203,7 +199,7 @@ fn show_holders(
         let is_asked =
             |line: u64| ranges.iter().any(|&(first, last)| (first..=last).contains(&line));
         for (line, text) in
-            all_lines().filter(|&(line, text)| is_asked(line) && passes(request, text))
+            all_lines().filter(|&(line, text)| is_asked(line) && request.passes(text))
         {
             // The blank line between two methods does not ask for their whole class.
             let holder = if text.trim_ascii().is_empty() { None } else { outline.holder(line) };

@@ -114,11 +114,7 @@ fn show_files(
         for entry in entries {
             let (path, text) = (escape::name(&entry.path), map::join(&entry.names, entry.more));
             let label = &format!("{path}{}", if text.is_empty() { "" } else { ": " });
-            let passes = request
-                .pattern
-                .as_ref()
-                .is_none_or(|pattern| pattern.is_match(format!("{label}{text}").as_bytes()));
-            if passes
+            if request.passes(format!("{label}{text}").as_bytes())
                 && rows
                     .row(Row { label, text: text.as_bytes(), path: Some(&path), ..Row::default() })
                     .is_err()

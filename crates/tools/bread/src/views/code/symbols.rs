@@ -300,12 +300,9 @@ fn show_hits(
                 rows.frame.error(Error::about(target.name(), "changed while it was read"));
                 continue;
             };
-            let matches = |(_, text): &(u64, &[u8])| {
-                request.pattern.as_ref().is_none_or(|pattern| pattern.is_match(text))
-            };
             // The only error says that no more rows of this section are wanted.
             let _ = numbered(text, *first_line)
-                .filter(matches)
+                .filter(|(_, text)| request.passes(text))
                 .try_for_each(|(line, text)| show_line(rows, line, text));
         }
         if !is_lone && rows.end().is_break() {

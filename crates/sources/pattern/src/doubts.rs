@@ -9,7 +9,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc, is_nfd};
 const LONGEST_CONVERTED: usize = 4 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Doubt {
+pub enum Doubt {
     /// The pattern is not ASCII, and the text is not UTF-8.
     Encoding,
     /// More lines match without their colour codes.
@@ -36,14 +36,15 @@ impl Doubt {
 
 /// The doubts that are worth checking. One file is named for each, after which it is dropped.
 #[derive(Debug, Default)]
-pub(crate) struct Doubts {
+pub struct Doubts {
     open: [AtomicBool; 3],
     pattern_is_composed: bool,
 }
 
 impl Doubts {
-    pub fn of(patterns: &[Vec<u8>], has_encoding: bool, is_plain: bool) -> Self {
-        let beyond_ascii = || patterns.iter().filter(|pattern| !pattern.is_ascii());
+    pub fn of(patterns: &[impl AsRef<[u8]>], has_encoding: bool, is_plain: bool) -> Self {
+        let beyond_ascii =
+            || patterns.iter().map(AsRef::as_ref).filter(|pattern| !pattern.is_ascii());
         let texts = || beyond_ascii().filter_map(|pattern| str::from_utf8(pattern).ok());
         let (composed, decomposed) = (!texts().all(is_nfd), !texts().all(is_nfc));
         let open = [!has_encoding && texts().next().is_some(), !is_plain, composed || decomposed];
