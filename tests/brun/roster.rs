@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::sandbox;
+use crate::support::numbers;
 
 fn failing(cases: u32) -> String {
     format!(
@@ -43,4 +44,18 @@ fn a_cut_roster_gives_both_numbers_and_a_listing_of_all() {
 fn a_report_that_found_no_failure_does_not_claim_all() {
     let ran = sandbox().sh("brun sh -c 'seq 9000; exit 1'");
     assert!(!ran.exits(1).says("failures: 0 distinct").all().contains("all shown"));
+}
+
+#[test]
+fn all_shown_is_not_said_while_likely_errors_are_left_out() {
+    let sandbox = sandbox();
+    let words = ["disk", "port", "host", "user", "lock", "pool", "page", "zone", "unit", "node"];
+    let complaint = |word| format!("  {word}.c:3 has a {word} error {}\n", "and so on ".repeat(9));
+    sandbox.write(
+        "log",
+        format!("{}sums FAILED\n{}", numbers(1..=3000), words.map(complaint).concat()),
+    );
+    let ran = sandbox.sh("brun --max-bytes 700 sh -c 'cat log; exit 1'");
+    ran.says("sums FAILED").says("at least 1 distinct, 1 shown; line ");
+    assert!(!ran.all().contains("all shown"));
 }

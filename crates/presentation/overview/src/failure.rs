@@ -15,30 +15,44 @@ pub fn draw(
     reader: Option<&Command>,
 ) -> (Frame, Vec<Rendered>) {
     let cost = |piece: &Piece<'_>| Room::of(&render(style, piece)).bytes;
-    let Selection { pieces, failures_shown } = if room.bytes == 0 || room.lines == 0 {
+    let selection = if room.bytes == 0 || room.lines == 0 {
         Selection::default()
     } else {
         evidence.select(focus, Budget { bytes: room.bytes, lines: room.lines }, &cost)
     };
     if focus == Focus::Failure {
-        describe_roster(evidence.roster(), failures_shown, reader, &mut frame);
+        describe_roster(evidence.roster(), &selection, reader, &mut frame);
     }
+    let pieces = selection.pieces;
     let quoted = pieces.iter().filter(|piece| matches!(piece, Piece::Line { .. })).count();
     let total = format!("{}{}", frame.at_least(), counted(evidence.lines(), "line"));
     frame.truncated = Some(format!("showing {quoted} of {total}"));
     (frame, pieces.iter().map(|piece| render(style, piece)).collect())
 }
 
-fn describe_roster(roster: &Roster, shown: usize, reader: Option<&Command>, frame: &mut Frame) {
-    let distinct = roster.entries().len();
+fn describe_roster(
+    roster: &Roster,
+    selection: &Selection<'_>,
+    reader: Option<&Command>,
+    frame: &mut Frame,
+) {
+    let (distinct, shown) = (roster.entries().len(), selection.failures_shown);
+    // A reader who is told that all are shown looks no further, so that is not said in doubt.
+    let suspect = selection.suspect.filter(|_| shown == distinct);
     // A log that could not be read to its end may hold more.
-    let exact = roster.incomplete_from().is_none() && !frame.uncounted && frame.errors.is_empty();
+    let exact = roster.incomplete_from().is_none()
+        && !frame.uncounted
+        && frame.errors.is_empty()
+        && suspect.is_none();
     let is_whole = exact && shown == distinct;
     let size = roster_size(roster, exact);
     frame.summary.push(match (is_whole, distinct) {
         (true, 0) => size,
         (true, _) => format!("{size}, all shown"),
-        (false, _) => format!("{size}, {shown} shown"),
+        (false, _) => {
+            let doubt = suspect.map(|line| format!("; line {line} may be another"));
+            format!("{size}, {shown} shown{}", doubt.unwrap_or_default())
+        }
     });
     if !is_whole && let Some(reader) = reader {
         let listing = reader.clone().without(&["plain"]).with("--errors").with("--summary");

@@ -80,7 +80,9 @@ impl Evidence {
             Focus::Failure => excerpt(self.analysis().in_failure()).unwrap_or_else(|| tail(1)),
             Focus::Success => excerpt(self.analysis().in_success()).unwrap_or_else(|| tail(1)),
         };
-        Selection::new(pieces, &self.roster)
+        let is_judged = focus == Focus::Failure && self.lines() > 0;
+        let suspects = if is_judged { &self.analysis().in_failure().suspects[..] } else { &[] };
+        Selection::new(pieces, &self.roster, suspects.iter().map(|&at| self.sample.line(at).number))
     }
 
     /// Gives `add` the text of each kept line with each of its signals, for fitting the weights.

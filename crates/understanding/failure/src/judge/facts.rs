@@ -48,33 +48,41 @@ impl List {
     }
 }
 
+/// What a line says by itself, and its opening. Its place among the others is filled in later.
+fn alone(sample: &Sample, index: usize, last_number: u64) -> (Facts, u64) {
+    let line = sample.line(index);
+    let text = line::judged(line.text);
+    let facts = Facts {
+        cues: Cues::of(text),
+        wording: wording::wording(text),
+        list_depth: 0,
+        likeness: Likeness::of(line.text),
+        text: mix_bytes(0, text.trim_ascii()),
+        bytes: text.trim_ascii().len() as u16,
+        indent: (text.len() - text.trim_ascii_start().len()) as u16,
+        adjacent: sample.is_adjacent(index),
+        is_first: false,
+        frequency: 1.0,
+        lines_after: (last_number - line.number) as f32,
+    };
+    (facts, wording::opening(text))
+}
+
 pub(super) fn of(sample: &Sample, roster: &Roster) -> Vec<Facts> {
+    const LINES_A_TASK: usize = 2000;
     let last_number = sample.line(sample.len() - 1).number;
+    let parts = bounded_parallel::map((0..sample.len()).step_by(LINES_A_TASK).collect(), |first| {
+        let indexes = first..sample.len().min(first + LINES_A_TASK);
+        indexes.map(|index| alone(sample, index, last_number)).collect::<Vec<_>>()
+    });
     let mut frequencies: HashMap<Likeness, u64> = HashMap::default();
-    let mut list = List::default();
-    let mut facts: Vec<Facts> = (0..sample.len())
-        .map(|index| {
-            let line = sample.line(index);
-            let text = line::judged(line.text);
-            let likeness = Likeness::of(line.text);
-            let frequency = frequencies.entry(likeness).or_default();
-            *frequency += 1;
-            let (cues, wording) = (Cues::of(text), wording::wording(text));
-            Facts {
-                cues,
-                wording,
-                list_depth: list.advance(cues, wording::opening(text), wording),
-                likeness,
-                text: mix_bytes(0, text.trim_ascii()),
-                bytes: text.trim_ascii().len() as u16,
-                indent: (text.len() - text.trim_ascii_start().len()) as u16,
-                adjacent: sample.is_adjacent(index),
-                is_first: *frequency == 1,
-                frequency: 1.0,
-                lines_after: (last_number - line.number) as f32,
-            }
-        })
-        .collect();
+    let (mut list, mut facts) = (List::default(), Vec::with_capacity(sample.len()));
+    for (line, opening) in parts.into_iter().flatten() {
+        let frequency = frequencies.entry(line.likeness).or_default();
+        *frequency += 1;
+        let list_depth = list.advance(line.cues, opening, line.wording);
+        facts.push(Facts { list_depth, is_first: *frequency == 1, ..line });
+    }
     for (likeness, _, lines) in sample.skipped.counts() {
         frequencies.entry(likeness).and_modify(|frequency| *frequency += lines);
     }

@@ -2,7 +2,6 @@
 
 use std::hash::BuildHasher;
 
-use bounded_base::Sort;
 use foldhash::quality::FixedState;
 
 use super::facts::Facts;
@@ -15,8 +14,7 @@ const FEW_COPIES: usize = 2;
 /// Errors that are worded alike but name different things may each need a fix of their own.
 const FEW_VARIANTS: usize = 8;
 /// The nth copy keeps n to this power of its worth.
-const COPY_DECAY: f32 = -0.5;
-const VARIANT_DECAY: f32 = -0.5;
+const DECAY: f32 = -0.3;
 /// A plain line this near to a headline repeats only lines near the same kind of headline.
 const CONTEXT_LINES: usize = 8;
 
@@ -38,9 +36,8 @@ struct Copy {
 pub(super) fn discount(facts: &[Facts], of_line: &mut [f32]) {
     let mut copies = copies(facts, of_line);
     let mut share_out = |key: fn(&Copy) -> u64, decay: f32, limit: fn(&[Copy]) -> usize| {
-        copies.order_by(|a, b| {
-            key(a).cmp(&key(b)).then(b.worth.total_cmp(&a.worth)).then(a.start.cmp(&b.start))
-        });
+        // The bits of a positive float sort as the number does.
+        copies.sort_by_cached_key(|copy| (key(copy), !copy.worth.to_bits(), copy.start));
         for group in copies.chunk_by_mut(|a, b| key(a) == key(b)) {
             let limit = limit(group);
             for (rank, copy) in group.iter_mut().enumerate() {
@@ -54,8 +51,8 @@ pub(super) fn discount(facts: &[Facts], of_line: &mut [f32]) {
     };
     share_out(|copy| copy.text, 0.0, |_| 1);
     share_out(|copy| copy.substance, 0.0, copies_shown);
-    share_out(|copy| copy.shape, COPY_DECAY, copies_shown);
-    share_out(|copy| copy.wording, VARIANT_DECAY, variants_shown);
+    share_out(|copy| copy.shape, DECAY, copies_shown);
+    share_out(|copy| copy.wording, DECAY, variants_shown);
 }
 
 fn variants_shown(group: &[Copy]) -> usize {

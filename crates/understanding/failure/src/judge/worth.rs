@@ -20,19 +20,21 @@ const EXPLAINED_FAILURES: usize = 30;
 const FAILURE_WORTH: f32 = 0.5;
 /// An entry of the roster that is worth less than this share of the best line is doubtful.
 const DOUBTFUL: f32 = 0.1;
+/// A line outside the roster that speaks of failure with this worth may be one that it has missed.
+const SUSPECT: f32 = 0.6;
 /// So many rare lines are raised, to this worth.
 const RARE_LINES: usize = 6;
-const RARE_WORTH: f32 = 0.3;
+const RARE_WORTH: f32 = 0.2;
 /// How many lines at the start of a passage are tied together.
 const TIED_LINES: usize = 7;
-/// A stack frame of a library keeps this share of its worth.
-const LIBRARY_SHARE: f32 = 0.05;
 /// Each of those is worth at least this share of the line above it.
-const DETAIL_SHARE: f32 = 0.5;
+const DETAIL_SHARE: f32 = 0.6;
+/// A stack frame of a library keeps this share of its worth.
+const LIBRARY_SHARE: f32 = 0.1;
 
 /// What each kept line adds to a report.
 pub(crate) struct Worth {
-    /// From 0, for a line that is only good for filling a gap, to 1.
+    /// 0 for a line that is only good for filling a gap, and about 1 for the best.
     pub(crate) of_line: Vec<f32>,
     /// Whether a cut before the line would part a headline from its first details.
     pub(crate) tied: Vec<bool>,
@@ -40,6 +42,8 @@ pub(crate) struct Worth {
     pub(crate) failures: Vec<Failure>,
     /// The indexes of the best messages with different wording, the best first.
     pub(crate) causes: Vec<usize>,
+    /// The indexes of lines that may name a failure although the roster lacks them.
+    pub(crate) suspects: Vec<usize>,
 }
 
 pub(super) fn in_failure(facts: &[Facts], failures: &[Failure]) -> Worth {
@@ -53,12 +57,18 @@ pub(super) fn in_failure(facts: &[Facts], failures: &[Failure]) -> Worth {
     for failure in &mut failures {
         failure.is_doubtful = worth[failure.index] < DOUBTFUL;
     }
+    worth.iter_mut().zip(facts).for_each(|(worth, line)| *worth *= usefulness(line));
     repeats::discount(facts, &mut worth);
     let causes = lift_leading_causes(facts, &mut worth);
     lift_failures(&failures, &mut worth);
     let is_explained = failures.iter().any(Failure::is_telling);
     lift_rare_lines(facts, if is_explained { RARE_WORTH / 10.0 } else { RARE_WORTH }, &mut worth);
-    Worth { failures, causes, ..settle(facts, worth) }
+    let worth = settle(facts, worth);
+    let is_suspect = |&index: &usize| {
+        let cues = facts[index].cues;
+        worth.of_line[index] >= SUSPECT && cues.speaks_of_failure() && !cues.has(Cue::NamesFailure)
+    };
+    Worth { failures, causes, suspects: (0..facts.len()).filter(is_suspect).collect(), ..worth }
 }
 
 pub(super) fn in_success(facts: &[Facts]) -> Worth {
@@ -77,6 +87,14 @@ pub(super) fn in_success(facts: &[Facts]) -> Worth {
     let mut worth = settle(facts, worth);
     worth.of_line[0] = 1.0;
     worth
+}
+
+/// A score tells how likely a line is to belong to the failure. Of such lines, those that say what
+/// went wrong matter most, and a message must not lose to the scraps around it for being long.
+fn usefulness(line: &Facts) -> f32 {
+    const TYPICAL_BYTES: f32 = 70.0;
+    let by_length = libm::powf((f32::from(line.bytes) + 10.0) / TYPICAL_BYTES, 0.4);
+    by_length * if line.cues.speaks_of_failure() { 2.0 } else { 1.0 }
 }
 
 /// However good the ordinary lines near the end look, they must not displace the only errors.
@@ -181,5 +199,5 @@ fn settle(facts: &[Facts], mut of_line: Vec<f32>) -> Worth {
     }
     let floor = of_line.iter().copied().fold(0.0, f32::max) * FLOOR;
     of_line.iter_mut().filter(|worth| **worth < floor).for_each(|worth| *worth = 0.0);
-    Worth { of_line, tied, failures: Vec::new(), causes: Vec::new() }
+    Worth { of_line, tied, failures: Vec::new(), causes: Vec::new(), suspects: Vec::new() }
 }

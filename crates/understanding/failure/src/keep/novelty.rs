@@ -11,6 +11,8 @@ use crate::line::JUDGED_BYTES;
 /// over a million lines that differ only in digits, or 100,000 of any sort.
 const WORK: u32 = 1_500_000;
 const WORK_OF_A_SHAPE: u32 = 12;
+/// Few enough to stay in the processor's cache.
+const OUTLINE_SLOTS: usize = 1 << 15;
 /// A new shape is rare if new ones have lately come no more often than once in this many lines.
 const RARE_ONCE_IN: u32 = 100;
 /// So many rare lines may come together.
@@ -18,8 +20,10 @@ const RARE_TOGETHER: u32 = 8;
 
 #[derive(Default)]
 pub(super) struct Novelty {
-    /// The outlines and shapes of lines that were looked at and name no failure.
+    /// The shapes of lines that were looked at and name no failure.
     routine: HashSet<u64, FixedState>,
+    /// Recent outlines of such lines: the upper half of each, in the slot that its lower half picks.
+    outlines: Vec<u32>,
     work: u32,
     /// Grows with each routine line, and shrinks with each new shape.
     calm: u32,
@@ -45,13 +49,15 @@ impl Novelty {
         self.work += 1 + line.len() as u32 / 128;
         self.calm = (self.calm + 1).min(RARE_ONCE_IN * RARE_TOGETHER);
         let outline = outline(line);
-        if self.routine.contains(&outline) {
+        self.outlines.resize(OUTLINE_SLOTS, 0);
+        let (slot, tag) = (outline as usize % OUTLINE_SLOTS, (outline >> 32) as u32 | 1);
+        if self.outlines[slot] == tag {
             return None;
         }
         self.work += WORK_OF_A_SHAPE;
         let shape = bounded_logs::shape(line);
         if self.routine.contains(&shape) {
-            self.routine.insert(outline);
+            self.outlines[slot] = tag;
             return None;
         }
         let is_rare = self.calm >= RARE_ONCE_IN;

@@ -12,7 +12,7 @@ use super::markers::{Likeness, Markers};
 use super::novelty::Novelty;
 use super::roster::{Noted, Roster};
 use super::sample::{Line, Sample};
-use crate::line::{JUDGED_BYTES, judged};
+use crate::line::{Cue, Cues, JUDGED_BYTES, judged};
 
 const HEAD_BYTES: usize = 1 << 20;
 /// With short lines, this limits the head and the judged part of the tail before their bytes do.
@@ -44,6 +44,14 @@ const UNMARKED: Family = [0; 4];
 /// A marked line, and the next one if that carries its message.
 type Message = (Likeness, Option<Likeness>);
 type Family = [u8; 4];
+
+/// How often a message was kept, and how often it then was a mere warning. One that always was need
+/// not be offered to the roster again.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    copies: u8,
+    warnings: u8,
+}
 
 /// A block with its neighbours, which hold the lines around its first and last.
 #[derive(Clone, Copy)]
@@ -103,7 +111,7 @@ pub(crate) struct Scanner {
     excerpt_end: u64,
     /// Skipped lines that the next excerpt may yet include, and so are not counted yet.
     undecided: VecDeque<(u64, Likeness)>,
-    copies: HashMap<Message, u8>,
+    messages: HashMap<Message, Seen>,
     families: HashMap<Family, u32>,
     shapes: bounded_logs::Shapes,
     /// Whether a line with no marker has named a failure in the middle of the stream.
@@ -217,14 +225,19 @@ impl Scanner {
     /// Returns how many of the following lines were the same, and have been dealt with too.
     fn read_marked(&mut self, at: Position, family: Family) -> usize {
         let Line { number, text, .. } = at.line;
-        let noted = self.note(at);
         let likeness = Likeness::of_marked(text, &mut self.shapes);
         // After a colon, the message is on the next line.
         let sequel = text.ends_with(b":").then(|| Likeness::new(at.next_text(), false));
-        if self.copies.get(&(likeness, sequel)) != Some(&COPIES)
-            && self.family_has_room(family, number)
-        {
-            *self.copies.entry((likeness, sequel)).or_default() += 1;
+        let seen = self.messages.get(&(likeness, sequel)).copied().unwrap_or_default();
+        let is_settled = seen.copies == COPIES;
+        let noted =
+            if is_settled && seen.warnings == COPIES { Noted::NoFailure } else { self.note(at) };
+        if !is_settled && self.family_has_room(family, number) {
+            let is_warning =
+                noted == Noted::NoFailure && Cues::of(judged(text)).has(Cue::WarningLabel);
+            let seen =
+                Seen { copies: seen.copies + 1, warnings: seen.warnings + u8::from(is_warning) };
+            self.messages.insert((likeness, sequel), seen);
             self.keep_excerpt(at, WIDE);
         } else {
             self.keep_entry(at, noted);

@@ -154,8 +154,12 @@ impl Cues {
         self.has(Cue::CleanExit) && !self.complains() && !self.has(Cue::AssertionWord)
     }
 
+    pub(crate) fn speaks_of_failure(self) -> bool {
+        self.has_any(&[Cue::ErrorWord, Cue::FailureWord])
+    }
+
     pub(crate) fn complains(self) -> bool {
-        self.has_any(&[Cue::ErrorWord, Cue::FailureWord, Cue::TroubleWord])
+        self.speaks_of_failure() || self.has(Cue::TroubleWord)
     }
 
     /// Whether the line announces a failure or a warning.

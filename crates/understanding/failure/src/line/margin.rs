@@ -13,10 +13,21 @@ pub(super) fn strip(line: &[u8]) -> &[u8] {
 }
 
 fn after_time(text: &[u8]) -> Option<&[u8]> {
-    let is_part =
-        |byte: &&u8| matches!(byte, b'0'..=b':' | b'+'..=b'.' | b'[' | b']' | b'T' | b'Z');
-    let (word, rest) = text.split_at(text.iter().take_while(is_part).count());
-    let colons = word.iter().filter(|&&byte| byte == b':').count();
+    /// For each byte: 0 if no time has it, 2 for a colon, and else 1.
+    const CLASSES: [u8; 256] = {
+        let (mut classes, mut byte) = ([0; 256], 0_u8);
+        while byte < 128 {
+            let is_part = matches!(byte, b'0'..=b':' | b'+'..=b'.' | b'[' | b']' | b'T' | b'Z');
+            classes[byte as usize] = is_part as u8 + (byte == b':') as u8;
+            byte += 1;
+        }
+        classes
+    };
+    let classes =
+        text.iter().map(|&byte| CLASSES[usize::from(byte)]).take_while(|&class| class > 0);
+    let (length, colons) =
+        classes.fold((0, 0), |(all, colons), class| (all + 1, colons + usize::from(class / 2)));
+    let (word, rest) = text.split_at(length);
     let rest = if rest.is_empty() { rest } else { rest.strip_prefix(b" ")? };
     match word {
         [_, _, _, _, b'-', _, _, b'-', _, _] => after_time(rest),

@@ -5,8 +5,10 @@
 
 use bounded_base::Sort;
 
+/// A gap also breaks the reading, so it counts as costing this many times its bytes.
+const GAP_WEIGHT: f32 = 2.0;
 /// Parting tied lines counts as costing this many gaps.
-const TIE_GAPS: f32 = 4.0;
+const TIE_GAPS: f32 = 3.0;
 const PRICE_STEPS: usize = 14;
 /// At this price of a gap, every line of any worth pays for itself.
 const LOWEST_GAP_PRICE: f32 = 3e-6;
@@ -49,6 +51,13 @@ impl Chooser<'_> {
         chosen
     }
 
+    /// The share of the candidates' worth that a choice has.
+    pub(super) fn share(&self, chosen: &[bool]) -> f32 {
+        let worths = self.candidates.iter().map(|line| line.worth);
+        let shown: f32 = worths.clone().zip(chosen).filter(|pair| *pair.1).map(|pair| pair.0).sum();
+        shown / worths.sum::<f32>().max(f32::MIN_POSITIVE)
+    }
+
     fn cost(&self, chosen: &[bool]) -> usize {
         (0..chosen.len())
             .filter(|&at| chosen[at])
@@ -64,7 +73,7 @@ impl Chooser<'_> {
     }
 
     fn best_at(&self, price: f32) -> Vec<bool> {
-        let gap = price * self.gap_cost as f32;
+        let gap = price * self.gap_cost as f32 * GAP_WEIGHT;
         // How much better the best choice so far is with the latest line than without it.
         let mut lead = 0.0f32;
         // For each line, omitted and shown: whether the line before it is then best shown.

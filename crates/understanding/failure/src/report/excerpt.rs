@@ -13,7 +13,7 @@ use crate::keep::{Line, Sample};
 /// the budget.
 const TAIL_LINES: usize = 8;
 const TAIL_BYTES: usize = 320;
-const TAIL_PART: usize = 10;
+const TAIL_PART: usize = 16;
 /// A line is clipped to this length, or to a third of the budget.
 const LINE_BYTES: usize = 1500;
 /// Where that makes the whole roster fit, its lines are clipped to one of these lengths.
@@ -22,6 +22,11 @@ const SHORT_LINE_BYTES: [usize; 2] = [320, 180];
 const BRIDGE_LINES: usize = 3;
 /// Only so many of the worthiest lines compete.
 const CONTENDERS: usize = 2000;
+
+/// A report grows from short to this length, and no further however high the cap is, if that adds
+/// this share of all the worth.
+const LONG_BYTES: usize = 7000;
+const LEAST_GAIN: f32 = 0.03;
 
 /// More than any sample costs. It keeps the sums of an unlimited budget from overflowing.
 const MAX_BYTES: usize = 1 << 27;
@@ -53,9 +58,8 @@ pub(crate) fn excerpt<'a>(
     // Where they do not fit, the next attempt leaves room for them, and more each time.
     for attempt in 0.. {
         let mut field = Field::new(sample, worth, budget, least_cost, cost);
-        let length = field.plan(sample, worth, room, cost);
-        let chooser = Chooser { candidates: &field.candidates, gap_cost: field.gap_cost };
-        let chosen = chooser.choose(length);
+        let short = field.plan(sample, worth, room, cost);
+        let (chosen, length) = field.choose(short, room.min(LONG_BYTES));
         let chosen = || (0..field.lines.len()).filter(|&at| chosen[at]);
         let mut pieces = Vec::new();
         let mut next = sample.line(0).number;
@@ -119,7 +123,7 @@ impl<'a> Field<'a> {
         field
     }
 
-    /// Marks the candidates that must be shown, and returns the length to aim for.
+    /// Marks the candidates that must be shown, and returns the length of a short report.
     fn plan(&mut self, sample: &'a Sample, worth: &Worth, room: usize, cost: Cost) -> usize {
         let failures = &worth.failures;
         let mut shorter = SHORT_LINE_BYTES.into_iter();
@@ -138,7 +142,7 @@ impl<'a> Field<'a> {
             }
         };
         // Where lines are scarcer than bytes, the report is short already.
-        let length = if self.least_cost > 0 { room } else { plan.length(failures).min(room) };
+        let length = if self.least_cost > 0 { room } else { plan.short_length().min(room) };
         let mut tail_left = tail_room(length);
         for index in (0..sample.len()).rev().take(TAIL_LINES) {
             let line_cost = cost(&shown(sample.line(index))).max(self.least_cost);
@@ -147,6 +151,17 @@ impl<'a> Field<'a> {
             plan.require(&[index], length);
         }
         length
+    }
+
+    /// The candidates to show, and the one of the two lengths that they were chosen for.
+    fn choose(&self, short: usize, long: usize) -> (Vec<bool>, usize) {
+        let chooser = Chooser { candidates: &self.candidates, gap_cost: self.gap_cost };
+        let few = chooser.choose(short);
+        let more = (long > short).then(|| chooser.choose(long));
+        match more.filter(|more| chooser.share(more) - chooser.share(&few) >= LEAST_GAIN) {
+            Some(more) => (more, long),
+            None => (few, short),
+        }
     }
 
     /// Clips the roster's lines, except the few that say most.

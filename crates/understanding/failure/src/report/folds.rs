@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use bounded_base::Sort;
 use foldhash::HashMap;
 
-use super::piece::{Cost, Piece};
+use super::piece::{Cost, Piece, position};
 use crate::judge::{Analysis, Worth};
 use crate::keep::{Likeness, Sample};
 
 const MAX_FOLDS: usize = 5;
-/// Counts may take this part of the budget.
+/// Counts may take this part of the budget, and no more than so many bytes.
 const BUDGET_PART: usize = 7;
+const MAX_BYTES: usize = 600;
 /// Fewer omitted copies than this are not worth the bytes of counting them.
 const MIN_COPIES: u64 = 3;
 
@@ -52,7 +53,7 @@ pub(super) fn add(
     folds.retain(|fold| fold.total() >= MIN_COPIES);
     let rank = |fold: &Fold| fold.worth * libm::logf(fold.total() as f32);
     folds.order_by(|a, b| rank(b).total_cmp(&rank(a)).then(a.number.cmp(&b.number)));
-    let mut room = budget_bytes / BUDGET_PART;
+    let mut room = (budget_bytes / BUDGET_PART).min(MAX_BYTES);
     for fold in folds.iter().take(MAX_FOLDS) {
         let mut changed = Vec::new();
         for (&at, &copies) in &fold.omitted {
@@ -115,11 +116,4 @@ fn find(
         }
     }
     folds.into_values().collect()
-}
-
-/// The position of the piece that covers a line.
-fn position(pieces: &[Piece], line: u64) -> usize {
-    pieces.partition_point(|piece| match *piece {
-        Piece::Line { number: last, .. } | Piece::Gap { last, .. } => last < line,
-    })
 }

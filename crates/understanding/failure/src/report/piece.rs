@@ -36,17 +36,26 @@ pub struct Selection<'a> {
     pub pieces: Vec<Piece<'a>>,
     /// How many of the roster's entries are among them.
     pub failures_shown: usize,
+    /// The first line left out that may name a failure although the roster lacks it.
+    pub suspect: Option<u64>,
 }
 
 impl<'a> Selection<'a> {
-    pub(crate) fn new(pieces: Vec<Piece<'a>>, roster: &Roster) -> Self {
+    pub(crate) fn new(
+        pieces: Vec<Piece<'a>>,
+        roster: &Roster,
+        mut suspects: impl Iterator<Item = u64>,
+    ) -> Self {
         let is_failure = |piece: &&Piece| match **piece {
             Piece::Line { number, text, .. } if !text.is_empty() => {
                 roster.entries().binary_search_by_key(&number, |entry| entry.line).is_ok()
             }
             _ => false,
         };
-        Self { failures_shown: pieces.iter().filter(is_failure).count(), pieces }
+        let is_left_out =
+            |&line: &u64| matches!(pieces.get(position(&pieces, line)), Some(Piece::Gap { .. }));
+        let suspect = suspects.find(is_left_out);
+        Self { failures_shown: pieces.iter().filter(is_failure).count(), suspect, pieces }
     }
 }
 
@@ -83,4 +92,11 @@ pub(super) fn clip_to_cost<'a>(line: Line<'a>, limit: usize, cost: Cost) -> Line
         return line;
     }
     clipped
+}
+
+/// The position of the piece that covers a line.
+pub(super) fn position(pieces: &[Piece], line: u64) -> usize {
+    pieces.partition_point(|piece| match *piece {
+        Piece::Line { number: last, .. } | Piece::Gap { last, .. } => last < line,
+    })
 }

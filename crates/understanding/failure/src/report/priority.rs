@@ -1,6 +1,7 @@
 //! Gives the roster its room before any detail, and decides how long the report should be.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::RangeInclusive;
 
 use bounded_base::Sort;
 
@@ -8,19 +9,14 @@ use super::choose::Candidate;
 use crate::judge::Failure;
 use crate::line::FailureKind;
 
-/// Beside the roster, a report spends this much on detail for one failure, so much more for each
-/// further one, and never more than the last figure, however high the cap is.
-const DETAIL_BYTES: usize = 2600;
-const DETAIL_BYTES_PER_FAILURE: usize = 250;
-const MAX_DETAIL_BYTES: usize = 4200;
-/// A report grows beyond that, up to this length, to take in lines of at least this worth.
-const MAX_STRONG_BYTES: usize = 6900;
-const STRONG_WORTH: f32 = 0.02;
+/// A short report has the roster and so much detail: more of it where the two stay within the last figure.
+const DETAIL_BYTES: RangeInclusive<usize> = 1000..=3200;
+const SHORT_BYTES: usize = 4400;
 /// Where the roster cannot be shown whole, its first entries get this share of the room, up to a
 /// number of bytes. The rest needs a second call in any case.
 const PARTIAL_SHARE: (usize, usize) = (1, 2);
 const MAX_PARTIAL_BYTES: usize = 3000;
-/// Doubtful entries, and errors that passing tests may have printed, leave this much for detail.
+/// Doubtful entries, and errors that passing tests may have printed, leave at least this much for detail.
 const RESERVED_BYTES: usize = 1400;
 
 /// Marks candidates as required, and keeps count of what they cost with the gaps between them.
@@ -44,18 +40,12 @@ impl<'a> Plan<'a> {
         plan
     }
 
-    /// The length that the report should have, once the roster has its room.
-    pub(super) fn length(&self, failures: &[Failure]) -> usize {
-        let detail = match failures.iter().filter(|failure| failure.is_telling()).count() {
-            // With nothing telling to show, the reader needs more of the rest.
-            0 => MAX_DETAIL_BYTES,
-            telling => DETAIL_BYTES + DETAIL_BYTES_PER_FAILURE * (telling - 1),
-        };
-        let strong =
-            self.candidates.iter().filter(|line| !line.required && line.worth >= STRONG_WORTH);
-        let strong: usize = strong.map(|line| line.cost).sum();
-        let length = self.spent + detail.min(MAX_DETAIL_BYTES);
-        length.max((self.spent + strong + strong / 2).min(MAX_STRONG_BYTES))
+    /// The length of a short report, once the roster has its room.
+    pub(super) fn short_length(&self) -> usize {
+        self.spent
+            + SHORT_BYTES
+                .saturating_sub(self.spent)
+                .clamp(*DETAIL_BYTES.start(), *DETAIL_BYTES.end())
     }
 
     /// Requires all of these lines of the sample if the total then stays within `room`, or none.
@@ -91,8 +81,14 @@ impl<'a> Plan<'a> {
         let tests = failures.iter().filter(|failure| failure.kind == FailureKind::Test).count();
         let may_bury_tests = tests > 0 && errors > 2 * tests;
         let doubtful = failures.iter().filter(|failure| failure.is_doubtful).count();
-        let is_mostly_sure = !may_bury_tests && doubtful * 4 <= failures.len();
-        let room = if is_mostly_sure { room } else { room.saturating_sub(RESERVED_BYTES) };
+        let reserved = if doubtful * 4 > failures.len() {
+            RESERVED_BYTES.max(room / 3)
+        } else if may_bury_tests {
+            RESERVED_BYTES
+        } else {
+            0
+        };
+        let room = room.saturating_sub(reserved);
         self.require(&lines_of(failures.iter()), room)
     }
 
@@ -107,8 +103,9 @@ impl<'a> Plan<'a> {
             lists.entry(failure.list).or_default().push(failure);
         }
         let mut lists: Vec<_> = lists.into_values().collect();
-        // A runner's closing summary names the tests most cheaply, since it has no gaps.
         let is_doubtful = |list: &[&Failure]| list.iter().all(|failure| failure.is_doubtful);
+        lists.retain(|list| !is_doubtful(list) || list[0].kind == FailureKind::Test);
+        // A runner's closing summary names the tests most cheaply, since it has no gaps.
         lists.order_by_key(|list| {
             (is_doubtful(list), list[0].kind, self.mean_cost(list), list[0].index)
         });
@@ -116,14 +113,12 @@ impl<'a> Plan<'a> {
         let mut said: HashSet<u64> = HashSet::new();
         let mut too_long = Vec::new();
         for mut list in lists {
-            let kind = list[0].kind;
             list.retain(|failure| !failure.words.iter().all(|word| said.contains(word)));
             let reserved =
                 if is_doubtful(&list) { RESERVED_BYTES.max(room / 2) } else { room / 12 };
             if self.require(&lines_of(list.iter().copied()), room.saturating_sub(reserved)) {
                 said.extend(list.iter().flat_map(|failure| &failure.words));
-            } else if !is_doubtful(&list) || kind == FailureKind::Test && room > 3 * RESERVED_BYTES
-            {
+            } else if !is_doubtful(&list) {
                 too_long.push(list);
             }
         }
