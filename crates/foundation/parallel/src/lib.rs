@@ -5,9 +5,15 @@
 //! take the earliest open task, and outputs are consumed from the front of the list, so the result
 //! is that of a sequential depth-first run, whatever the number of threads.
 
+mod map;
+mod per_thread;
+
 use std::ops::{ControlFlow, Range};
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, Scope};
+
+pub use map::map;
+pub use per_thread::PerThread;
 
 /// How far threads may run ahead of a slow task, in steps and in bytes of waiting output.
 const MOST_STEPS_AHEAD: usize = 512;

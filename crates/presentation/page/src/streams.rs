@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::os::fd::BorrowedFd;
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 
 use bounded_base::Exit;
 use rustix::event::{PollFd, PollFlags, poll};
@@ -12,6 +12,9 @@ use rustix::io::Errno;
 use crate::output::{Destination, LastWords, Output, Stream};
 
 pub struct StandardStreams;
+
+/// A write of this size fills a pipe, and more are likely to follow.
+const BULK: usize = 64 << 10;
 
 static LAST_WORDS: OnceLock<LastWords> = OnceLock::new();
 
@@ -39,6 +42,10 @@ impl Output for StandardStreams {
 
     /// It waits where the caller left the descriptor non-blocking.
     fn write(&mut self, stream: Stream, mut bytes: &[u8]) -> io::Result<()> {
+        static WIDENED: Once = Once::new();
+        if stream == Stream::Out && bytes.len() >= BULK {
+            WIDENED.call_once(|| bounded_input::widen(fd(stream)));
+        }
         while !bytes.is_empty() {
             match rustix::io::write(fd(stream), bytes) {
                 Ok(written) => bytes = &bytes[written..],

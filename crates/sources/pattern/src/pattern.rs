@@ -121,7 +121,13 @@ impl Pattern {
 
     /// The same, but of a match with a group only that group.
     pub fn groups<'a>(&'a self, line: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
-        self.each_match(line, |line, from| self.engines.first()?.first_group(line, from))
+        self.each_match(line, |line, found| self.engines.first()?.first_group(line, found))
+    }
+
+    /// Whether [`Self::groups`] gives the same for a block of lines as for each of them, and faster.
+    pub fn takes_block(&self, block: &[u8]) -> bool {
+        let is_one_regex = matches!(&self.engines[..], [only] if only.runs_regex_on_blocks());
+        is_one_regex && !self.spans_lines && memchr::memchr(b'\r', block).is_none()
     }
 
     /// The first match that starts at `from` or later. It may be empty.
@@ -163,11 +169,11 @@ impl Pattern {
         if self.folds_case { fold_case(&text).into() } else { text }
     }
 
-    /// `part` gives the part of a match that is wanted, by the line and where the search began.
+    /// `part` gives the part of a match that is wanted, by the line and the match.
     fn each_match<'a>(
         &'a self,
         line: &'a [u8],
-        part: impl Fn(&[u8], usize) -> Option<Range<usize>> + 'a,
+        part: impl Fn(&[u8], Range<usize>) -> Option<Range<usize>> + 'a,
     ) -> impl Iterator<Item = Range<usize>> + 'a {
         let line = self.prepared(match line {
             [rest @ .., b'\r'] if self.takes_cr => rest,
@@ -179,7 +185,7 @@ impl Pattern {
                 let found = self.unless_failed(|| self.find_at(&line, from))??;
                 from = found.end.max(found.start + 1);
                 if !found.is_empty() {
-                    return Some(part(&line, found.start).unwrap_or(found));
+                    return Some(part(&line, found.clone()).unwrap_or(found));
                 }
             }
             None

@@ -15,6 +15,7 @@ mod target;
 mod views;
 
 use std::ffi::OsString;
+use std::sync::LazyLock;
 
 pub use args::Bread;
 use args::View;
@@ -104,7 +105,8 @@ impl Tool for Bread {
 }
 
 fn flag_is(name: &str, test: impl Fn(&Arg) -> bool) -> bool {
-    Bread::command().get_arguments().any(|arg| arg.get_long() == Some(name) && test(arg))
+    static DEFINITION: LazyLock<clap::Command> = LazyLock::new(Bread::command);
+    DEFINITION.get_arguments().any(|arg| arg.get_long() == Some(name) && test(arg))
 }
 
 /// Of other flags the last one counts, so that a user can override an alias.

@@ -4,10 +4,8 @@
 //! and their results are taken in order. Where the cuts fall must never change a result.
 
 use std::io::{self, Read};
-use std::ops::ControlFlow;
 
 use bounded_input::Buffer;
-use bounded_parallel::{Job, Step, Steps};
 
 pub type Input<'r> = Buffer<&'r mut dyn Read>;
 
@@ -35,30 +33,6 @@ pub fn pieces(mut block: &[u8], end: impl Fn(&[u8]) -> Option<usize>) -> Vec<&[u
 /// The end of the first line that makes a piece long enough.
 pub fn line_end(block: &[u8]) -> Option<usize> {
     memchr::memchr(b'\n', &block[PIECE..]).map(|at| PIECE + at + 1)
-}
-
-/// The results of `work` for each of `tasks`, in their order.
-pub fn in_parallel<T: Send, O: Send>(tasks: Vec<T>, work: impl Fn(T) -> O + Sync) -> Vec<O> {
-    struct Each<'w, T, O>(&'w (dyn Fn(T) -> O + Sync));
-
-    impl<T: Send, O: Send> Job for Each<'_, T, O> {
-        type Task = T;
-        type Output = O;
-        type Scratch = ();
-
-        fn scratch(&self) {}
-
-        fn work(&self, (): &mut (), task: T, steps: &mut Steps<Self>) {
-            steps.push(Step::Output(self.0(task)));
-        }
-    }
-
-    let mut results = Vec::new();
-    bounded_parallel::run(&Each(&work), tasks.into_iter().map(Step::Task).collect(), |result| {
-        results.push(result);
-        ControlFlow::Continue(())
-    });
-    results
 }
 
 /// Byte strings that share one allocation.

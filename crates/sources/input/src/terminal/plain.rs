@@ -1,6 +1,7 @@
 //! The filter that turns terminal output into plain text.
 
 use memchr::{memchr, memchr3, memrchr};
+use wide::u8x32;
 
 use super::escape::{self, Effect, Move, Sequence};
 use super::line::Line;
@@ -109,40 +110,35 @@ impl Plain {
         self.line.row.text()
     }
 
-    /// Splits `input` at its first control character. Where it can, it first copies the lines that
-    /// have only colours and CRLF, as most have, with no cursor to keep track of.
+    /// Whether nothing has been drawn since the last LF, and there was one.
+    fn is_after_lf(&self) -> bool {
+        self.without_lf.is_none() && !self.line.keeps_all && self.line.is_fresh()
+    }
+
+    /// Splits `input` at its first control character, or at the start of that line. Where it can, it
+    /// first copies the lines that have only colours and CRLF, as most have, with no cursor to follow.
     fn skip_colours<'a>(&mut self, mut input: &'a [u8]) -> (&'a [u8], &'a [u8]) {
-        const WORTH_COPYING: usize = 4 << 10;
-        let may_copy = self.without_lf.is_none() && self.line.is_fresh();
+        let first_control = |text| memchr3(ESCAPE, b'\r', BACKSPACE, text).unwrap_or(text.len());
+        let control = first_control(input);
+        if let Some(end) = memrchr(b'\n', &input[..control]) {
+            return input.split_at(end + 1);
+        } else if !self.is_after_lf() {
+            return input.split_at(control);
+        }
         let done = &mut self.line.done;
         let start = done.len();
-        let split = loop {
-            let control = memchr3(ESCAPE, b'\r', BACKSPACE, input).unwrap_or(input.len());
-            let (text, rest) = input.split_at(control);
-            let skipped = match rest {
-                _ if !may_copy || text.len() > WORTH_COPYING || done.len() >= BATCH_BYTES => 0,
-                // With the cursor at the end of the text, there is nothing to erase.
-                [ESCAPE, b'[', b'K', ..] => 3,
-                [b'\r', b'\n', ..] => 1,
-                _ => escape::colour_length(rest),
-            };
-            if skipped == 0 {
-                break (text, rest);
-            }
-            done.extend_from_slice(text);
-            input = &rest[skipped..];
-        };
+        input = copy_without_colours(input, done);
         let unfinished = start + memrchr(b'\n', &done[start..]).map_or(0, |at| at + 1);
         let unfinished = done.split_off(unfinished);
         self.line.write(&unfinished);
-        split
+        input.split_at(first_control(input))
     }
 
     /// Writes text in which newlines are the only bytes with an effect.
     fn write_text(&mut self, text: &[u8], out: &mut impl Receiver) {
         let lines_end = memrchr(b'\n', text).map_or(0, |at| at + 1);
         let (mut lines, unfinished) = text.split_at(lines_end);
-        if (self.without_lf.is_some() || !self.line.is_fresh())
+        if !self.is_after_lf()
             && let Some(end) = memchr(b'\n', lines)
         {
             self.draw(|line| line.write(&lines[..end]));
@@ -194,7 +190,7 @@ impl Plain {
         }
     }
 
-    /// Acts on the control character at the start of `input`, and returns what follows it.
+    /// Acts on any control character at the start of `input`, and returns what follows it.
     fn control<'a>(&mut self, input: &'a [u8]) -> &'a [u8] {
         let Some((&byte, rest)) = input.split_first() else { return input };
         match byte {
@@ -203,7 +199,8 @@ impl Plain {
                 length => return &input[length..],
             },
             BACKSPACE => self.draw(|line| line.move_left(1)),
-            _ => self.draw(|line| line.move_to_column(0)),
+            b'\r' => self.draw(|line| line.move_to_column(0)),
+            _ => return input,
         }
         rest
     }
@@ -235,4 +232,37 @@ impl Plain {
         }
         self.agreed = 0;
     }
+}
+
+/// Appends a batch of `input` to `out` without colours and the CR of a CRLF, and returns the rest.
+/// It stops early at any other control character, and before the last few bytes.
+fn copy_without_colours<'a>(input: &'a [u8], out: &mut Vec<u8>) -> &'a [u8] {
+    let (blocks, _) = input[..input.len().min(BATCH_BYTES)].as_chunks::<64>();
+    let controls_in = |half: &[u8; 32]| {
+        let is = |byte| u8x32::from(*half).simd_eq(u8x32::splat(byte));
+        u64::from((is(ESCAPE) | is(b'\r') | is(BACKSPACE)).to_bitmask())
+    };
+    let mut copied = 0;
+    for (block, start) in blocks.iter().zip((0..).step_by(64)) {
+        let halves = block.as_chunks().0;
+        let mut controls = controls_in(&halves[0]) | controls_in(&halves[1]) << 32;
+        while controls != 0 {
+            let at = start + controls.trailing_zeros() as usize;
+            controls &= controls - 1;
+            out.extend_from_slice(&input[copied..at]);
+            copied = at
+                + match &input[at..] {
+                    // With the cursor at the end of the text, there is nothing to erase.
+                    [ESCAPE, b'[', b'K', ..] => 3,
+                    [b'\r', b'\n', ..] => 1,
+                    rest => escape::colour_length(rest),
+                };
+            if copied == at {
+                return &input[at..];
+            }
+        }
+    }
+    let end = copied.max(size_of_val(blocks));
+    out.extend_from_slice(&input[copied..end]);
+    &input[end..]
 }

@@ -86,8 +86,10 @@ impl Automaton {
         let may_be_empty =
             meaning.as_ref().is_some_and(|hir| hir.properties().minimum_len() == Some(0));
         let has_empty_words = is_posix && bounds == Bounds::Word && may_be_empty;
-        let wants_longest =
-            has_empty_words || (is_posix && options.longest && bounds != Bounds::Line);
+        let groups = options.first_group.then(|| compile(&any, MatchKind::LeftmostFirst)).flatten();
+        let groups = groups.filter(|regex| regex.captures_len() > 1);
+        let shows_match = options.longest && groups.is_none();
+        let wants_longest = has_empty_words || (is_posix && shows_match && bounds != Bounds::Line);
         let clue = meaning
             .as_ref()
             .map(required_text)
@@ -97,7 +99,7 @@ impl Automaton {
             clue: clue.map(|text| Finder::new(text).into_owned()),
             longest: wants_longest.then(|| compile(&bounds.around(&any), MatchKind::All)).flatten(),
             unbounded: has_empty_words.then(|| compile(&any, MatchKind::All)).flatten(),
-            groups: options.first_group.then(|| compile(&any, MatchKind::LeftmostFirst)).flatten(),
+            groups,
         })
     }
 
@@ -134,14 +136,13 @@ impl Automaton {
         None
     }
 
-    pub fn first_group(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
-        let regex = self.groups.as_ref().filter(|regex| regex.captures_len() > 1)?;
-        let mut groups = regex.create_captures();
-        let start = Input::new(text).range(from..).anchored(regex_automata::Anchored::Yes);
-        regex.captures(start, &mut groups);
+    pub fn first_group(&self, text: &[u8], found: Range<usize>) -> Option<Range<usize>> {
+        let regex = self.groups.as_ref()?;
+        let mut slots = vec![None; regex.group_info().slot_len()];
+        regex.search_slots(&Input::new(text).range(found).anchored(Anchored::Yes), &mut slots);
         // In `a=(\d+)|b=(\d+)` the first group is the first that took part.
-        let taken = groups.iter().skip(1).flatten().next();
-        taken.map(|group| group.range())
+        let mut groups = slots[2..].as_chunks().0.iter();
+        groups.find_map(|[start, end]| Some(start.as_ref()?.get()..end.as_ref()?.get()))
     }
 
     /// A place in the first of `lines` that may match, and whether it is sure to.

@@ -50,11 +50,11 @@ impl Engine {
         })
     }
 
-    /// The first group of the match that a search from `from` finds, if the pattern has a group.
-    pub fn first_group(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
+    /// The first group of a match that was `found`, if the pattern has a group.
+    pub fn first_group(&self, text: &[u8], found: Range<usize>) -> Option<Range<usize>> {
         match self {
-            Self::Automaton(automaton) => automaton.first_group(text, from),
-            Self::Backtracker(backtracker) => backtracker.first_group(text, from),
+            Self::Automaton(automaton) => automaton.first_group(text, found),
+            Self::Backtracker(backtracker) => backtracker.first_group(text, found.start),
             Self::Text(..) | Self::Set(_) => None,
         }
     }

@@ -49,7 +49,16 @@ impl Settings {
         }
 
         let home = var_os("HOME").map(PathBuf::from);
-        let paths = interpolate::Context { home_dir: home.as_deref(), ..Default::default() };
+        let paths = interpolate::Context {
+            home_dir: home.as_deref(),
+            git_install_dir: None,
+            // Looking up `~user` loads the C library's plug-ins, which a static program cannot do.
+            home_for_user: if cfg!(target_feature = "crt-static") {
+                None
+            } else {
+                Some(interpolate::home_for_user)
+            },
+        };
         let head = read_file(&own.join("HEAD")).unwrap_or_default();
         let branch = head.strip_prefix(b"ref:").map(|name| name.trim_ascii().as_bstr());
         let branch_name = branch.and_then(|name| <&FullNameRef>::try_from(name).ok());

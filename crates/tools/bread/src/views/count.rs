@@ -11,6 +11,7 @@ use bounded_documents::{Heading, RowLines};
 use bounded_input::{Feed, Lines, Peek};
 use bounded_logs::Histogram;
 use bounded_page::Page;
+use bounded_parallel::PerThread;
 use bounded_pattern::Pattern;
 
 use super::input::Input;
@@ -59,6 +60,7 @@ enum Count<'a> {
     Times(Histogram),
 }
 
+#[derive(Clone)]
 enum Key<'a> {
     Field(&'a str),
     Line,
@@ -129,9 +131,12 @@ impl<'a> Count<'a> {
             }
             Self::Values(key, counter) => {
                 let deadline = input.deadline;
+                let copies = PerThread::new((key.clone(), pattern.cloned()));
                 let inspect = |block: &[u8]| {
                     deadline.check()?;
-                    let search = pattern.map(|pattern| Search { request, pattern, deadline });
+                    let (key, pattern) = &*copies.get();
+                    let search =
+                        pattern.as_ref().map(|pattern| Search { request, pattern, deadline });
                     let values = search.map(|search| key.values_in(block, search)).transpose()?;
                     Ok::<_, io::Error>((Batch::of(values.as_deref().unwrap_or(block)), values))
                 };
@@ -230,12 +235,19 @@ impl Key<'_> {
     /// The values of the lines of `block` that match, each on a line.
     fn values_in(&self, block: &[u8], search: Search<'_>) -> io::Result<Vec<u8>> {
         let mut values = Vec::new();
-        search.first_pass(block, |line| {
-            self.each_value(&block[line], |value| {
-                values.extend_from_slice(value);
-                values.push(b'\n');
-            });
-        })?;
+        let mut add = |value: &[u8]| {
+            values.extend_from_slice(value);
+            values.push(b'\n');
+        };
+        match self {
+            Self::Match(patterns) if patterns.len() == 1 && patterns[0].takes_block(block) => {
+                let found = patterns[0].groups(block).map(|group| add(&block[group])).count();
+                search
+                    .request
+                    .check_doubts(block, |other| patterns[0].groups(other).count() > found);
+            }
+            _ => _ = search.first_pass(block, |line| self.each_value(&block[line], &mut add))?,
+        }
         Ok(values)
     }
 

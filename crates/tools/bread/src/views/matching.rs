@@ -6,6 +6,7 @@ use std::ops::Range;
 use bounded_base::Deadline;
 use bounded_base::view::{Result, Row, Sink};
 use bounded_input::Chunk;
+use bounded_parallel::PerThread;
 use bounded_pattern::Pattern;
 
 use super::input::Input;
@@ -32,9 +33,10 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
     if let (Some(restart), Some(_)) = (input.restart, &input.region) {
         (from, printer.newlines) = (restart.offset, restart.line - 1);
     }
+    let copies = PerThread::new(pattern.clone());
     input.each_chunk(
         from,
-        |lines| search.inspect(lines),
+        |lines| Search { pattern: &copies.get(), ..search }.inspect(lines),
         |chunk, found| printer.take(&chunk, found?),
     )
 }

@@ -250,7 +250,11 @@ impl<'p> Rows<'p> {
 
         let Section { file, needs_header, header, .. } = &mut self.section;
         let mut above = match file {
-            Some(file) if std::mem::take(needs_header) && place.shown == 0 && !self.pager.resumes_a_row() => {
+            Some(file)
+                if std::mem::take(needs_header)
+                    && place.shown == 0
+                    && !self.pager.resumes_a_row() =>
+            {
                 file.header(self.pager.earlier() + self.pager.seen() > 0)
             }
             _ => Vec::new(),

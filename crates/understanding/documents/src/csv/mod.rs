@@ -21,7 +21,7 @@ use self::layout::{Layout, SAMPLE_BYTES, delimiter_name};
 use self::profile::Profile;
 use self::rows::{Limit, Record, Rows, Span};
 use self::table::{Batch, Counts, Oddity, Table};
-use crate::blocks::{self, Input, PIECE, in_parallel};
+use crate::blocks::{self, Input, PIECE};
 use crate::condition::none_passed;
 use crate::number::Number;
 use crate::query::{Part, Query};
@@ -169,7 +169,8 @@ impl<'a> Reader<'a> {
         if pieces.len() == 1 {
             return vec![self.table.read(block, is_last)];
         }
-        let mut batches = in_parallel(pieces.clone(), |piece| self.table.read(piece, false));
+        let mut batches =
+            bounded_parallel::map(pieces.clone(), |piece| self.table.read(piece, false));
         let whole = batches.iter().zip(&pieces).take_while(|(b, piece)| b.length == piece.len());
         let whole = whole.count();
         batches.truncate(whole + 1);
@@ -191,7 +192,7 @@ impl<'a> Reader<'a> {
         };
         let columns = self.profiles.iter_mut().enumerate();
         if batches.len() > 1 {
-            in_parallel(columns.collect(), add);
+            bounded_parallel::map(columns.collect(), add);
         } else {
             columns.for_each(add);
         }

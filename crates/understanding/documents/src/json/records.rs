@@ -10,7 +10,7 @@ use super::show;
 use super::source::Origin;
 use super::types::JsonType;
 use super::walk::each_child;
-use crate::blocks::{self, Strings, in_parallel};
+use crate::blocks::{self, Strings};
 use crate::query::{Part, Query};
 
 /// Rows wait until every field has been seen, so that a typo gives an error and not a page of `{}`.
@@ -96,7 +96,7 @@ impl<'a> Records<'a> {
             let (start, block) = (scanner.offset(), scanner.lines_ahead()?);
             let (end, is_blank) = (start + block.len() as u64, block.trim_ascii().is_empty());
             let filter = &self.filter;
-            let batches = in_parallel(blocks::pieces(block, blocks::line_end), |piece| {
+            let batches = bounded_parallel::map(blocks::pieces(block, blocks::line_end), |piece| {
                 Batch::of(piece, filter).map(|batch| (batch, piece.len()))
             });
             for (batch, length) in batches.into_iter().map_while(|batch| batch) {
