@@ -4,7 +4,7 @@ complete -c bread -s c -l bytes -d 'Only bytes A to B, counted from 0, both incl
 complete -c bread -l lines -d 'head\'s, where `habits` could not rewrite it' -r
 complete -c bread -l encoding -d 'Decode input from NAME, such as latin1 or utf-16le' -r
 complete -c bread -l as -d 'Take the input as log, json, jsonl, yaml, toml, logfmt, ipynb, diff, csv, tsv, html, markdown or a language' -r
-complete -c bread -l path -d 'That part of JSON, YAML or TOML, in jq\'s spelling: .a.b[3], .items[]; of a diff, a glob' -r -f
+complete -c bread -l path -d 'That part of JSON, YAML or TOML, in jq\'s spelling: .a.b[3], .items[]; of a diff, a glob, or several' -r -f
 complete -c bread -l fields -d 'Only these fields of each record or row' -r
 complete -c bread -l where -d 'Only records that pass: state=open, \'ms>500\'; also != >= < <= and ~REGEX' -r
 complete -c bread -l match -d 'Only rows that match; in JSON, the paths whose key or value does; if repeated, any may' -r

@@ -185,3 +185,12 @@ fn no_file_or_folder_starves_the_others() {
         json_rows(&sandbox, &overview.next_command().unwrap().replacen("bread", "bread --json", 1));
     assert_eq!((whole.len(), &paged), (100, &whole));
 }
+
+#[test]
+fn the_definition_around_a_line_is_named_with_its_class() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.py", "class Cart:\n    def add(self):\n        pass\n\ndef main():\n    pass\n");
+    assert_eq!(sandbox.sh("bread -W a.py:3").err, "[note: line 3 is in Cart.add]\n");
+    assert_eq!(sandbox.sh("bread -W a.py:6").err, "");
+}

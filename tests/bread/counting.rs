@@ -124,13 +124,10 @@ fn head_says_when_it_cuts_a_tie() {
 }
 
 #[test]
-fn an_object_of_records_gets_the_path_that_counts_them() {
+fn an_object_of_records_is_counted_by_its_members() {
     let sandbox = Sandbox::new();
     sandbox.write("lock.json", r#"{"packages":{"a":{"license":"MIT"},"b":{"license":"MIT"}}}"#);
-    let ran = sandbox.sh("bread --path .packages --count-by license lock.json");
+    let ran = sandbox.sh("bread --path .packages --where license=MIT lock.json");
     ran.exits(2).says("--path '.packages[]'");
-    assert_eq!(
-        sandbox.sh("bread --path '.packages[]' --count-by license lock.json").out,
-        "2 MIT\n"
-    );
+    assert_eq!(sandbox.sh("bread --path .packages --count-by license lock.json").out, "2 MIT\n");
 }

@@ -198,3 +198,13 @@ fn json_from_a_command_gives_its_shape_and_records() {
     }
     sandbox.sh("head -c 90000 reply | bread").says("head and tail");
 }
+
+#[test]
+fn a_diff_takes_several_paths_and_a_document_refuses_them() {
+    let sandbox = Sandbox::new();
+    let [a, b, c] =
+        ["p", "q", "r"].map(|name| format!("--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-0\n+1\n"));
+    sandbox.write("x.patch", format!("{a}{b}{c}")).write("x.json", r#"{"a":1,"c":2}"#);
+    assert_eq!(sandbox.sh("bread --path r --path p x.patch").exits(0).out, a + &c);
+    sandbox.sh("bread --path .a --path .c x.json").exits(2).says("--path takes one value");
+}

@@ -112,9 +112,9 @@ fn the_skill_is_short_and_its_flags_exist() {
     // A flag on its own belongs to the tool that was named last.
     let (mut tool, mut checked) = ("", 0);
     for word in skill.split('`').skip(1).step_by(2).flat_map(str::split_whitespace) {
-        if TOOLS.contains(&word) {
+        if TOOLS.contains(&word) || word == "git" {
             tool = word;
-        } else if word.starts_with('-') {
+        } else if word.starts_with('-') && tool != "git" {
             let ran = Sandbox::new().run(&[tool, word]);
             assert!(!ran.err.contains("unknown flag"), "{tool} {word}");
             checked += 1;

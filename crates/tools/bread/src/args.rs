@@ -137,9 +137,9 @@ pub(crate) struct View {
     /// Take the input as log, json, jsonl, yaml, toml, logfmt, ipynb, diff, csv, tsv, html, markdown or a language
     #[arg(long = "as", value_name = "KIND", value_parser = InputKind::named)]
     pub kind: Option<InputKind>,
-    /// That part of JSON, YAML or TOML, in jq's spelling: .a.b[3], .items[]; of a diff, a glob
-    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::Other)]
-    pub path: Option<String>,
+    /// That part of JSON, YAML or TOML, in jq's spelling: .a.b[3], .items[]; of a diff, a glob, or several
+    #[arg(long = "path", value_name = "PATH", value_hint = clap::ValueHint::Other)]
+    pub paths: Vec<String>,
     /// Only these fields of each record or row
     #[arg(long, value_name = "A,B.C")]
     pub fields: Vec<String>,
@@ -175,11 +175,16 @@ pub(crate) struct View {
     pub errors: bool,
 }
 
-const SELECTORS: [&str; 5] = ["path", "fields", "conditions", "since", "until"];
+const SELECTORS: [&str; 5] = ["paths", "fields", "conditions", "since", "until"];
 
 impl View {
+    /// The first `--path`. Only a diff takes more.
+    pub fn path(&self) -> Option<&str> {
+        self.paths.first().map(String::as_str)
+    }
+
     pub fn selects_records(&self) -> bool {
-        self.path.is_some() || !self.fields.is_empty() || !self.conditions.is_empty()
+        self.path().is_some() || !self.fields.is_empty() || !self.conditions.is_empty()
     }
 
     pub fn has_window(&self) -> bool {

@@ -19,15 +19,17 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
         let fix = "a diff has no fields or times; --path GLOB chooses files, and --match lines";
         return Err(Error::Invalid(fix.into()));
     }
-    let glob = view.path.as_ref().map(|glob| Glob::new(glob, Default::default())).transpose();
-    let glob = glob.map_err(|error| Error::Invalid(error.message))?;
+    let globs = view.paths.iter().map(|glob| Glob::new(glob, Default::default()));
+    let globs: Vec<_> = globs
+        .collect::<bounded_base::Result<_>>()
+        .map_err(|error| Error::Invalid(error.message))?;
     let is_wanted = |path: &[u8]| {
-        view.path.as_ref().is_some_and(|typed| typed.as_bytes() == path)
-            || glob.as_ref().is_some_and(|glob| glob.matches_path(path))
+        view.paths.iter().any(|typed| typed.as_bytes() == path)
+            || globs.iter().any(|glob| glob.matches_path(path))
     };
     let matcher = |line: &[u8]| request.passes(line);
     let query = Query {
-        path: glob.as_ref().map(|_| &is_wanted as _),
+        path: view.path().map(|_| &is_wanted as _),
         matcher: pattern.as_ref().map(|_| &matcher as _),
         whole_hunks: view.whole,
     };

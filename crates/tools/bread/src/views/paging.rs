@@ -138,7 +138,7 @@ pub(super) fn read<'p>(
     rows.speak_of(Some(target), sources.targets.len() > 1);
     let mut input = Input::new(request, target, opened.text);
     input.is_decoded = opened.decoded.encoding.is_some() || request.reading.encoding.is_some();
-    rows.are_filtered |= input.kind == InputKind::Diff && request.view.path.is_some();
+    rows.are_filtered |= input.kind == InputKind::Diff && request.view.path().is_some();
     let streams =
         opened.piped && opened.decoded.compression.is_none() && rows.pager.page().is_unlimited();
     input.trickles = streams.then(|| rows.trickles.clone());

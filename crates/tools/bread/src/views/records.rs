@@ -1,5 +1,6 @@
 //! The views of records: JSON, JSON Lines, YAML, TOML, logfmt, CSV and TSV.
 
+use bounded_base::escape;
 use bounded_base::view::{Error, Result, Sink};
 use bounded_documents::{Format, Heading, Part, Query, records};
 
@@ -32,7 +33,7 @@ fn own_format(input: &Input<'_>) -> Option<Format> {
 
 /// The format in which to read the input's records, now that they are asked for.
 pub(super) fn format(request: &Request<'_>, input: &Input<'_>) -> Format {
-    let last_resort = if request.view.path.is_some() { Format::Json } else { Format::Csv };
+    let last_resort = if request.view.path().is_some() { Format::Json } else { Format::Csv };
     known_format(input).unwrap_or(last_resort)
 }
 
@@ -42,7 +43,7 @@ fn known_format(input: &Input<'_>) -> Option<Format> {
 
 /// Whether the input holds records, and the first of them have a field of exactly this name.
 pub(super) fn has_field(request: &Request<'_>, input: &Input<'_>, name: &str) -> bool {
-    let path = request.view.path.as_deref();
+    let path = request.view.path();
     known_format(input)
         .is_some_and(|format| bounded_documents::has_field(input.start(), format, path, name))
 }
@@ -58,6 +59,14 @@ pub(super) fn select(
     input: &mut Input<'_>,
     sink: &mut dyn Sink,
 ) -> Result<()> {
+    if let [first, rest @ ..] = &request.view.paths[..]
+        && let Some(second) = rest.iter().find(|path| *path != first)
+    {
+        let [first, second] = [first, second].map(|path| escape::name(path.as_bytes()));
+        return Err(Error::Invalid(format!(
+            "--path takes one value, but there is {first} and {second}; run bread once for each"
+        )));
+    }
     let kind = match input.kind {
         InputKind::Diff => return Err(no_records("a diff", "--summary lists its files")),
         InputKind::Xml => return Err(no_records("XML", "--match finds lines")),
@@ -74,7 +83,7 @@ pub(super) fn select(
             kind,
             &format!(
                 "--as names a format that has. Read as {}: {why}",
-                if request.view.path.is_some() { "JSON" } else { "a table" }
+                if request.view.path().is_some() { "JSON" } else { "a table" }
             ),
         ),
         other => other,
@@ -89,9 +98,10 @@ fn read(
 ) -> Result<()> {
     let Request { view, pattern, window, .. } = request;
     let (format, start) = (format(request, input), &input.start().to_vec());
+    let members = values_of.and_then(|field| path_to_members(start, format, view.path(), field));
     let matcher = |text: &[u8]| request.passes(text);
     let query = Query {
-        path: view.path.as_deref(),
+        path: members.as_deref().or(view.path()),
         fields: &view.fields,
         conditions: &view.conditions,
         matcher: pattern.as_ref().map(|_| &matcher as _),
@@ -114,6 +124,20 @@ fn read(
         }
         _ => records(input, format, &query, sink),
     }
+}
+
+/// An object may hold records by name, as a lock file does its packages. Gives the path to them,
+/// if they have `field` and the object at `path` has not.
+fn path_to_members(
+    start: &[u8],
+    format: Format,
+    path: Option<&str>,
+    field: &str,
+) -> Option<String> {
+    let has_field = |path| bounded_documents::has_field(start, format, Some(path), field);
+    let path = path.filter(|path| !path.contains('[') && !has_field(path))?;
+    let members = format!("{path}[]");
+    bounded_documents::has_field(start, format, Some(&members), field).then_some(members)
 }
 
 fn no_records(kind: &str, advice: &str) -> Error {

@@ -85,7 +85,7 @@ impl<'p> Rows<'p> {
             frame: Frame { summary_always: view.summary, ..Frame::default() },
             // The number of a match in a page's text is what leads to the lines around it.
             numbered: reading.number || (view.text && request.pattern.is_some()),
-            unquotes: reading.raw && view.path.is_some() && view.count_by.is_none(),
+            unquotes: reading.raw && view.path().is_some() && view.count_by.is_none(),
             are_values: view.count_by.is_some(),
             are_filtered: request.pattern.is_some()
                 || view.has_window()

@@ -8,6 +8,7 @@ use super::piece::{Budget, Cost, Piece, clip_to_cost, gap, shown};
 use super::priority::Plan;
 use crate::judge::{Analysis, Worth};
 use crate::keep::{Line, Sample};
+use crate::line::FailureKind;
 
 /// The tail is shown whatever its worth: this many lines, within so many bytes and this part of
 /// the budget.
@@ -23,10 +24,8 @@ const BRIDGE_LINES: usize = 3;
 /// Only so many of the worthiest lines compete.
 const CONTENDERS: usize = 2000;
 
-/// A report grows from short to this length, and no further however high the cap is, if that adds
-/// this share of all the worth.
+/// A report grows from short to this length, and no further however high the cap is.
 const LONG_BYTES: usize = 7000;
-const LEAST_GAIN: f32 = 0.03;
 
 /// More than any sample costs. It keeps the sums of an unlimited budget from overflowing.
 const MAX_BYTES: usize = 1 << 27;
@@ -59,7 +58,7 @@ pub(crate) fn excerpt<'a>(
     for attempt in 0.. {
         let mut field = Field::new(sample, worth, budget, least_cost, cost);
         let short = field.plan(sample, worth, room, cost);
-        let (chosen, length) = field.choose(short, room.min(LONG_BYTES));
+        let (chosen, length) = field.choose(short, room.min(LONG_BYTES), least_gain(worth));
         let chosen = || (0..field.lines.len()).filter(|&at| chosen[at]);
         let mut pieces = Vec::new();
         let mut next = sample.line(0).number;
@@ -154,11 +153,11 @@ impl<'a> Field<'a> {
     }
 
     /// The candidates to show, and the one of the two lengths that they were chosen for.
-    fn choose(&self, short: usize, long: usize) -> (Vec<bool>, usize) {
+    fn choose(&self, short: usize, long: usize, least_gain: f32) -> (Vec<bool>, usize) {
         let chooser = Chooser { candidates: &self.candidates, gap_cost: self.gap_cost };
         let few = chooser.choose(short);
         let more = (long > short).then(|| chooser.choose(long));
-        match more.filter(|more| chooser.share(more) - chooser.share(&few) >= LEAST_GAIN) {
+        match more.filter(|more| chooser.share(more) - chooser.share(&few) >= least_gain) {
             Some(more) => (more, long),
             None => (few, short),
         }
@@ -184,6 +183,17 @@ impl<'a> Field<'a> {
 
     fn is_all_required(&self, kept: &[usize]) -> bool {
         self.candidates.iter().filter(|line| line.required).count() + 2 >= kept.len()
+    }
+}
+
+/// The share of all the worth that a long report must add to a short one.
+fn least_gain(worth: &Worth) -> f32 {
+    let failures = worth.failures.iter().filter(|failure| failure.is_telling());
+    // Under many failed tests, further lines are mostly more of the same.
+    if failures.filter(|failure| failure.kind == FailureKind::Test).count() >= 5 {
+        0.15
+    } else {
+        0.03
     }
 }
 

@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 
 use bounded_base::view::{self, Row, Sink};
-use bounded_base::{Error, Exit, Result, Sort, counted};
+use bounded_base::{Error, Exit, Result, Sort, counted, escape};
 use bounded_input::Lines;
 use bounded_outline::{Holder, Language, Outline, Wanted, read_source};
 use bounded_page::{Page, Rendered, Room, Row as PageRow, Style};
@@ -190,6 +190,12 @@ fn show_holders(
                 target.span.lines().unwrap_or((line, line))
             }
         };
+        // The lines alone do not tell which class or function they are in.
+        if let Some(holder) =
+            holder.as_ref().filter(|holder| holder.symbol.contains(['.', ':', '>']))
+        {
+            rows.note(format!("line {line} is in {}", escape::name(holder.symbol.as_bytes())));
+        }
         if is_lone && let Some(holder) = &holder {
             rows.overview = Some(overview(rows.pager.page().style(), all_lines(), holder, line));
         }
