@@ -168,6 +168,12 @@ fn little_is_held_of_an_endless_line() {
     assert_eq!(clean_in_pieces(long.as_bytes(), 999), long.replace('\r', "").as_bytes());
 }
 
+#[test]
+fn stray_bytes_after_a_backspace_read_the_same_however_they_are_cut() {
+    let input = b"ab\x08\xae \x08\xac\xae";
+    assert_eq!(clean_in_pieces(input, 1), clean_in_pieces(input, usize::MAX));
+}
+
 fn terminal_output() -> impl Strategy<Value = Vec<u8>> {
     let tokens = [
         "\n", "\r", "\x08", "\x1b", "\x1b[", "\x1b]", "\x1b[1K", "2", "é", "C", "D", "K", "m",

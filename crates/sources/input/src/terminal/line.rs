@@ -2,7 +2,7 @@
 
 use bounded_base::vocabulary::mentions_failure;
 
-use super::row::Row;
+use super::row::{Row, starts_character};
 
 pub(super) struct Line {
     pub row: Row,
@@ -30,18 +30,25 @@ impl Line {
         self.row.is_fresh() && !self.has_rows
     }
 
-    pub fn write(&mut self, mut text: &[u8]) {
+    pub fn write(&mut self, text: &[u8]) {
+        // Bytes that continue a character overwrite nothing, wherever the input was cut.
+        let (rest_of_last, text) =
+            text.split_at(text.iter().take_while(|&&byte| !starts_character(byte)).count());
+        self.put(rest_of_last);
         let Some(&first) = text.first() else { return };
         // Spinners, and the bold type of man pages, strike over the last character alone.
         if first == b' ' || !self.row.is_on_last_character() {
             self.before_overwriting();
         }
-        loop {
+        self.put(text);
+    }
+
+    fn put(&mut self, mut text: &[u8]) {
+        while !text.is_empty() {
             text = self.row.write(text);
-            if text.is_empty() {
-                return;
+            if !text.is_empty() {
+                self.put_row();
             }
-            self.put_row();
         }
     }
 

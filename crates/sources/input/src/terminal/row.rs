@@ -118,7 +118,7 @@ impl Row {
     }
 }
 
-fn starts_character(byte: u8) -> bool {
+pub(super) fn starts_character(byte: u8) -> bool {
     byte & 0xc0 != 0x80
 }
 
