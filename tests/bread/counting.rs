@@ -119,7 +119,9 @@ fn records_are_counted_by_time_in_any_layout() {
 fn head_says_when_it_cuts_a_tie() {
     let sandbox = Sandbox::new();
     sandbox.write("f", "a\na\nb\nc\nd\n");
-    sandbox.sh("bread --count-by line --head 2 f").says("leaves out 2 values with a count of 1");
+    sandbox
+        .sh("bread --count-by line --head 2 f")
+        .says("leaves out 2 values with a count of 1: c, d]");
     assert_eq!(sandbox.sh("bread --count-by line --head 1 f").all(), "2 a\n");
 }
 
@@ -130,4 +132,37 @@ fn an_object_of_records_is_counted_by_its_members() {
     let ran = sandbox.sh("bread --path .packages --where license=MIT lock.json");
     ran.exits(2).says("--path '.packages[]'");
     assert_eq!(sandbox.sh("bread --path .packages --count-by license lock.json").out, "2 MIT\n");
+}
+
+#[test]
+fn a_count_selects_what_its_other_flags_seem_to() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.log", "status 500\nstatus 500\n")
+        .write("a.logfmt", "level=info a=1\nlevel=warn a=2\n");
+    sandbox.write(
+        "a.jsonl",
+        "{\"u\":\"\\/caf\\u00e9\",\"done\":\"2024-04-01\"}\n".to_owned()
+            + &"{\"u\":\"/café\",\"done\":null}\n".repeat(4),
+    );
+    sandbox.write("a.csv", "id,done\n1,\n2,\n3,2024-04-01\n4,\n");
+    for (flags, rows) in [
+        (r"--match 'status (\d\d\d)' --count-by match a.log", "2 500\n"),
+        ("--match /café --count-by match a.jsonl", "5 /café\n"),
+        ("--match level=warn --count-by a a.logfmt", "1 2\n"),
+    ] {
+        assert_eq!(sandbox.sh(&format!("bread {flags}")).exits(0).out, rows, "{flags}");
+    }
+    for (file, note) in [("a.jsonl", "4 records with no date"), ("a.csv", "3 records with no date")]
+    {
+        let ran = sandbox.sh(&format!("bread --count-by 1d --fields done {file}"));
+        assert_eq!(ran.exits(0).says(note).out, "1 2024-04-01\n");
+    }
+    assert_eq!(
+        sandbox.sh("bread --count-by u a.jsonl:2-2").exits(2).says("drop the range").out,
+        ""
+    );
+    sandbox.write("k.json", r#"{"labels":{"app.io/name":"a"}}"#);
+    sandbox.sh("bread --count-by labels.app.io/name k.json").says(r#"labels["app.io/name"]"#);
+    assert_eq!(sandbox.sh(r#"bread --count-by 'labels["app.io/name"]' k.json"#).out, "1 a\n");
 }

@@ -68,3 +68,20 @@ fn no_repeated_flag_that_selects_is_dropped_in_silence() {
     sandbox.sh("bread --head 1 --tail 1 small").exits(2).says("--head").says("--tail");
     sandbox.sh("bread --head=1 -1 --max-lines 9 --max-lines 8 small").exits(0);
 }
+
+#[test]
+fn a_regex_that_was_read_as_text_and_found_nothing_gets_its_other_spelling() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "m,n\nuser bob,1\ntimeout,2\n");
+    for line in [
+        "bread --as log --match 'user (bob)' a.csv",
+        "bread --where 'm!~user (bob)' a.csv",
+        "brun --match 'user (bob)' cat a.csv",
+        "brun --until 'user (bob)' cat a.csv",
+    ] {
+        sandbox.sh(line).says("(?:user (bob)) makes them operators");
+    }
+    for pattern in ["(?:user (bob))", "time ?out"] {
+        sandbox.sh(&format!("bread --match '{pattern}' a.csv")).exits(0);
+    }
+}

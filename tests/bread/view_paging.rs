@@ -349,3 +349,16 @@ fn a_row_that_comes_in_pieces_pages_as_any_other() {
         }
     }
 }
+
+#[test]
+fn a_header_is_on_exactly_one_page_wherever_the_cut_falls() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("(echo n; seq 8) >a.csv; (echo n; seq 30) >b.csv");
+    for flags in ["--as log --match . --tail 20", "--where 'n>0' --tail 20", "--where 'n>0'"] {
+        let whole = sandbox.sh(&format!("bread --no-limit {flags} a.csv b.csv"));
+        for lines in 10..18 {
+            let pages = sandbox.pages(&format!("bread --max-lines {lines} {flags} a.csv b.csv"));
+            assert_eq!(shown(&joined(&pages)), shown(&whole.bytes), "{flags} at {lines}");
+        }
+    }
+}

@@ -1,15 +1,31 @@
 //! What the author of a pattern may have been after.
 
+use bounded_base::escape;
+
 use crate::options::{Dialect, Options};
 use crate::pattern::Pattern;
 use crate::syntax::{Regex, guessed_dialect, parse, translate};
 
+fn reading(pattern: &[u8], dialect: Option<Dialect>) -> Option<String> {
+    let (Regex::Linear(regex) | Regex::Backtracking(regex)) =
+        translate(pattern, Options { dialect, ..Options::default() }).ok()?;
+    Some(regex)
+}
+
+/// For the pattern of a flag such as `--match`, which has no `-E` and found nothing: the way to
+/// have its signs read as operators, if they were read as text.
+pub fn as_operators(pattern: &[u8]) -> Option<String> {
+    let grouped = [b"(?:", pattern, b")"].concat();
+    let differs = parse(&reading(pattern, None)?).ok()? != parse(&reading(&grouped, None)?).ok()?;
+    let is_basic = guessed_dialect(pattern)? == Dialect::Basic;
+    (differs && is_basic).then(|| {
+        format!("( ) | + ? {{ were read as text; {} makes them operators", escape::name(&grouped))
+    })
+}
+
 /// For a pattern that found nothing: its other readings, if any.
 pub fn other_readings(pattern: &[u8], asked: Option<Dialect>) -> Option<String> {
-    let read = |dialect| match translate(pattern, Options { dialect, ..Options::default() }) {
-        Ok(Regex::Linear(regex) | Regex::Backtracking(regex)) => Some(regex),
-        Err(_) => None,
-    };
+    let read = |dialect| reading(pattern, dialect);
     let chosen = read(None)?;
     let differs =
         |dialect| read(Some(dialect)).is_some_and(|other| parse(&other) != parse(&chosen));

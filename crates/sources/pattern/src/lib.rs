@@ -13,7 +13,7 @@ mod pattern;
 mod syntax;
 
 pub use doubts::{Doubt, Doubts};
-pub use intent::{name_in, other_readings};
+pub use intent::{as_operators, name_in, other_readings};
 pub use lines::{Lines, MatchingLine};
 pub use options::{Dialect, Options};
 pub use pattern::Pattern;

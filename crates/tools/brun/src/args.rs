@@ -74,6 +74,8 @@ pub(crate) struct Asked {
     pub tail: Option<u64>,
     pub pattern: Option<Pattern>,
     pub until: Option<Pattern>,
+    /// How else `--match` and `--until` could be read, for when they find nothing.
+    pub other_readings: [Option<String>; 2],
 }
 
 impl Asked {
@@ -81,6 +83,13 @@ impl Asked {
         let compile = |flag: &Option<OsString>| {
             flag.as_ref().map(|text| Pattern::of_flag(text.as_bytes())).transpose()
         };
-        Ok(Self { tail: args.tail, pattern: compile(&args.pattern)?, until: compile(&args.until)? })
+        let other_readings = [&args.pattern, &args.until]
+            .map(|flag| bounded_pattern::as_operators(flag.as_ref()?.as_bytes()));
+        Ok(Self {
+            tail: args.tail,
+            pattern: compile(&args.pattern)?,
+            until: compile(&args.until)?,
+            other_readings,
+        })
     }
 }

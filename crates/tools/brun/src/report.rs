@@ -48,9 +48,13 @@ impl<'a> Report<'a> {
 
     fn frame(&mut self, verdict: &Verdict) -> Frame {
         let patterns = [&self.seen.asked.pattern, &self.seen.asked.until].into_iter().flatten();
+        let Seen { asked, matches, .. } = &self.seen;
+        let found_nothing = [matches.count == 0, matches.awaited.is_none()];
+        let readings = asked.other_readings.iter().zip(found_nothing);
+        let readings = readings.filter_map(|(note, is_due)| note.clone().filter(|_| is_due));
         Frame {
             errors: patterns.filter_map(|pattern| Some(pattern.failure()?.message)).collect(),
-            notes: self.notes.clone(),
+            notes: self.notes.iter().cloned().chain(readings).collect(),
             total: self.lines,
             last_line: Some(verdict.last_line()),
             extra: verdict.json(self.seen.pager.page()),

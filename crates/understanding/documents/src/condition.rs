@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bounded_base::counted;
 use bounded_base::view::{Error, Result, Sink};
-use bounded_pattern::Pattern;
+use bounded_pattern::{Pattern, as_operators};
 use bstr::ByteSlice;
 use unicode_normalization::UnicodeNormalization;
 
@@ -53,6 +53,8 @@ enum Bound {
 #[derive(Clone)]
 struct Findings {
     has_held: bool,
+    /// A regex has matched, whether or not the test is negated.
+    has_matched: bool,
     /// What the field held until then, to explain an empty result.
     seen: Tally,
     any: Examples,
@@ -204,7 +206,11 @@ impl<'a> Condition<'a> {
                 }
                 false
             }
-            Test::Matches(pattern) => pattern.is_match(found),
+            Test::Matches(pattern) => {
+                let is_match = pattern.is_match(found);
+                findings.has_matched |= is_match;
+                is_match
+            }
             Test::Compares(passing, bound) => {
                 let found = found.trim_ascii();
                 let order = match bound {
@@ -236,6 +242,7 @@ impl<'a> Condition<'a> {
     pub fn merge(&mut self, later: Self) {
         let (known, later) = (&mut self.findings, later.findings);
         known.has_held |= later.has_held;
+        known.has_matched |= later.has_matched;
         known.seen.merge(later.seen);
         known.any.merge(later.any);
         known.other_case.merge(later.other_case);
@@ -251,6 +258,9 @@ impl<'a> Condition<'a> {
             && let Some(failure) = pattern.failure()
         {
             sink.damage(failure.message);
+        }
+        if matches!(self.test, Test::Matches(_)) && !self.findings.has_matched {
+            as_operators(self.value.as_bytes()).into_iter().for_each(|note| sink.note(note));
         }
         let (field, value) = (brief(self.field.as_bytes(), 80), brief(self.value.as_bytes(), 80));
         let mut note = |examples: &Examples, remark: &dyn Fn() -> String| {
@@ -321,6 +331,7 @@ impl Findings {
         let (seen, missing) = (Tally::new(12), 0);
         Self {
             has_held,
+            has_matched: false,
             seen,
             any,
             other_case,

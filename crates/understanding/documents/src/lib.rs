@@ -24,6 +24,6 @@ mod yaml;
 pub use csv::{DatedLines, Heading, RowLines};
 pub use format::Format;
 pub use formats::{has_field, records};
-pub use json::{Sample, Sketch, check_path, is_nested, sketch};
+pub use json::{Sample, Sketch, check_path, is_nested, sketch, without_needless_escapes};
 pub use notebook::notebook_text;
 pub use query::{Matcher, Part, Query};

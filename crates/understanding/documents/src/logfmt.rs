@@ -13,7 +13,7 @@ use bstr::ByteSlice;
 use crate::blocks::with_full_reads;
 use crate::format::Format;
 use crate::json::{self, Source};
-use crate::query::Query;
+use crate::query::{Matcher, Query};
 use crate::wording::first_lines;
 
 /// The field for the words of a line that are in no pair.
@@ -21,7 +21,11 @@ const LOOSE_WORDS: &[u8] = b"_text";
 
 pub fn records(input: &mut dyn Read, query: &Query, sink: &mut dyn Sink) -> Result<()> {
     let lines = Lines::new(input);
-    let mut reader = AsJson { lines, json: Vec::new(), given: 0, unpaired: None, clipped: None };
+    // A count shows no records, so its `--match` is about the lines as they are written.
+    let matcher = query.matcher.filter(|_| query.values_of.is_some());
+    let query = &Query { matcher: query.matcher.filter(|_| matcher.is_none()), ..*query };
+    let mut reader =
+        AsJson { lines, matcher, json: Vec::new(), given: 0, unpaired: None, clipped: None };
     let outcome = with_full_reads(&mut reader, query.eager, |input| {
         json::view(Source::new(input, Format::Logfmt, query)?, query, sink)
     });
@@ -36,8 +40,9 @@ pub fn records(input: &mut dyn Read, query: &Query, sink: &mut dyn Sink) -> Resu
 }
 
 /// Gives a line of JSON for each line of logfmt, which is empty where that has no pair.
-struct AsJson<'r> {
+struct AsJson<'r, 'm> {
     lines: Lines<&'r mut dyn Read>,
+    matcher: Option<Matcher<'m>>,
     json: Vec<u8>,
     given: usize,
     /// How many lines had words and no pair, and the first.
@@ -45,13 +50,16 @@ struct AsJson<'r> {
     clipped: Option<u64>,
 }
 
-impl Read for AsJson<'_> {
+impl Read for AsJson<'_, '_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.given == self.json.len() {
             let Some(line) = self.lines.next_line()? else { return Ok(0) };
             self.json.clear();
             self.given = 0;
-            if !push_record(line.text, &mut self.json) && !line.text.trim_ascii().is_empty() {
+            if self.matcher.is_none_or(|matches| matches(line.text))
+                && !push_record(line.text, &mut self.json)
+                && !line.text.trim_ascii().is_empty()
+            {
                 self.unpaired.get_or_insert((0, line.number)).0 += 1;
             }
             self.clipped = self.clipped.or(line.clipped.then_some(line.number));

@@ -19,6 +19,10 @@ pub enum Role {
     Preformatted,
     Code,
     Superscript,
+    /// Text that no longer holds, such as an old price.
+    Struck,
+    /// A button or the like, which a browser draws apart from the text beside it.
+    Control,
     Table,
     TableRow,
     Cell,
@@ -41,6 +45,8 @@ impl Role {
             b"pre" | b"xmp" | b"listing" | b"plaintext" | b"textarea" => Self::Preformatted,
             b"code" => Self::Code,
             b"sup" => Self::Superscript,
+            b"del" | b"s" | b"strike" => Self::Struck,
+            b"button" | b"select" => Self::Control,
             b"table" => Self::Table,
             b"tr" => Self::TableRow,
             b"td" | b"th" => Self::Cell,
@@ -59,8 +65,16 @@ impl Role {
     /// Whether it stays within a line.
     pub fn is_phrase(self) -> bool {
         use Role::*;
-        matches!(self, Inline | Code | Superscript | LineBreak | Image | Unread)
+        matches!(self, Inline | Code | Superscript | Struck | Control | LineBreak | Image | Unread)
     }
+}
+
+/// The sign between the two parts of a MathML element that stacks them.
+pub fn math_sign(name: &[u8]) -> Option<&'static str> {
+    [("mfrac", "/"), ("msup", "^"), ("msub", "_")]
+        .into_iter()
+        .find(|(known, _)| known.as_bytes() == name)
+        .map(|(_, sign)| sign)
 }
 
 /// Whether the element never has content or an end tag.

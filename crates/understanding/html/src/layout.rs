@@ -3,7 +3,7 @@
 use bounded_base::view::{Result, Sink};
 use bstr::ByteSlice;
 
-use crate::elements::{Role, Tag, implies_end, is_void, shortened};
+use crate::elements::{Role, Tag, implies_end, is_void, math_sign, shortened};
 use crate::grid::Grid;
 use crate::lists::Numbering;
 use crate::writer::Writer;
@@ -134,6 +134,11 @@ impl<'s> Layout<'s> {
         if element.role != Role::Cell {
             self.separate(element.role)?;
         }
+        if let (Some(sign), Some(parent)) = (self.math_sign(), self.open.last_mut()) {
+            parent.columns += 1;
+            self.writer.opening.extend((parent.columns > 1).then_some(sign));
+            self.writer.opening.extend((tag.name == b"mrow").then_some("("));
+        }
         match element.role {
             Role::Unread => self.unread += 1,
             Role::Menu => {
@@ -167,6 +172,8 @@ impl<'s> Layout<'s> {
                 self.code += 1;
             }
             Role::Superscript => self.writer.opening.push('^'),
+            Role::Struck if self.preformatted == 0 => self.writer.opening.push_str("~~"),
+            Role::Control => self.writer.space(),
             Role::TableRow => {
                 self.bars_due = 0;
                 self.grid().into_iter().for_each(Grid::next_row);
@@ -183,6 +190,11 @@ impl<'s> Layout<'s> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// The sign between the parts of the innermost element, which counts them in its `columns`.
+    fn math_sign(&self) -> Option<&'static str> {
+        math_sign(&self.open.last().filter(|_| self.unread == 0)?.name)
     }
 
     /// A cell that holds a table, a heading or code is there for layout, and has lines of its own.
@@ -208,7 +220,9 @@ impl<'s> Layout<'s> {
                 return self.close_from(at);
             }
             // A stray end tag closes nothing outside its table, nor a phrase's outside its block.
-            if open.role == Role::Table || (role == Role::Inline && !open.role.is_phrase()) {
+            if open.role == Role::Table
+                || (matches!(role, Role::Inline | Role::Struck) && !open.role.is_phrase())
+            {
                 break;
             }
         }
@@ -250,6 +264,11 @@ impl<'s> Layout<'s> {
                 }
             }
             Role::Superscript => self.writer.close("^", ""),
+            Role::Struck if self.preformatted == 0 => self.writer.close("~~", "~~"),
+            Role::Control => self.writer.space(),
+            Role::Inline if element.name == b"mrow" && self.math_sign().is_some() => {
+                self.writer.close("(", ")")
+            }
             Role::TableRow | Role::Table => self.bars_due = 0,
             Role::Cell => {
                 self.one_line -= 1;

@@ -17,6 +17,11 @@ fn markup_becomes_plain_structure() {
         ("<ol start=9><li>a<ul><li><p>b<li>c</ul><li>d</ol>", "9. a\n   - b\n   - c\n10. d"),
         ("<table><tr><th>a<th>b<th>c<tr><td><p>1<td><td><code>3</code>", "a | b | c\n1 | | `3`"),
         ("<pre>\nif a &lt; b {\n\n  <i>c</i>\n}\n</pre>", "```\nif a < b {\n\n  c\n}\n```"),
+        ("<del>$20</del><ins>$15</ins><button>a</button><button>b</button>", "~~$20~~$15 a b"),
+        (
+            "<math><mfrac><mrow><mi>x</mi><mo>+</mo><mn>1</mn></mrow><mn>2</mn></mfrac></math>",
+            "(x+1)/2",
+        ),
         ("<blockquote>2<sup>8</sup> <img alt=cat></blockquote>x", "> 2^8 [cat]\n\nx"),
         ("<table><tr><td><h1>a</h1><p>b<p>c</table>", "# a\n\nb\n\nc"),
     ] {

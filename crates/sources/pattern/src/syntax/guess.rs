@@ -106,7 +106,7 @@ fn basic_repeat(tokens: &[Token], at: usize) -> bool {
     }
 }
 
-/// `\d+`, `(ab)?`, `x{2}`, `colou?r`, `(?i)`, or an escape that makes an operator plain: `foo\(`.
+/// `\d+`, `(ab)?`, `x{2}`, `colou?r`, `time ?out`, `(?i)`, or an escape that makes an operator plain: `foo\(`.
 fn extended_sign(tokens: &[Token], at: usize, paired: &[Option<usize>]) -> bool {
     let left = before(tokens, at);
     let right = &tokens[at + 1..];
@@ -127,8 +127,13 @@ fn extended_sign(tokens: &[Token], at: usize, paired: &[Option<usize>]) -> bool 
         Bare('?') if after_group => !matches!(right.first(), Some(Bare(';'))),
         Bare('?') => {
             let in_word = matches!(right, [Bare('a'..='z' | ' '), ..] | [Bare(':'), Bare('/'), ..]);
+            let joins_words = matches!(
+                (&tokens[..at], right),
+                ([.., Bare('a'..='z'), Bare(' ')], [Bare('a'..='z'), ..])
+            );
             after_class(tokens, at)
                 || left == Some(&Bare('*'))
+                || joins_words
                 || (after_letter && (in_word || ends_word(right)))
         }
         Bare('*') => after_group && ends_word(right),

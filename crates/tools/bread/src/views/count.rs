@@ -7,7 +7,7 @@ use std::time::Duration;
 use bounded_base::view::{self, Given, Row, Sink, relay};
 use bounded_base::{Error, Exit, Result, Sort, counted, escape};
 use bounded_counting::{Batch, Counter};
-use bounded_documents::{Heading, RowLines};
+use bounded_documents::{Format, Heading, RowLines, without_needless_escapes};
 use bounded_input::{Feed, Lines, Peek};
 use bounded_logs::Histogram;
 use bounded_page::Page;
@@ -16,10 +16,10 @@ use bounded_pattern::Pattern;
 
 use super::input::Input;
 use super::matching::Search;
-use super::request::Request;
+use super::request::{Request, no_ranges};
 use super::rows::Rows;
 use super::{paging, records, table, timed};
-use crate::kinds::SAMPLE;
+use crate::kinds::{InputKind, SAMPLE};
 use crate::sources::Sources;
 use crate::span::Span;
 
@@ -116,6 +116,9 @@ impl<'a> Count<'a> {
                 })
             }
             Self::Times(histogram) => count_rows_by_time(histogram, request, input, remarks),
+            Self::Values(Key::Field(_), _) if input.target.span != Span::Whole => {
+                Err(view::Error::Invalid(no_ranges().message))
+            }
             Self::Values(Key::Field(name), counter) => {
                 let take = |value: &[u8], times| counter.add(value, times);
                 records::select(request, Some(name), input, &mut values(remarks, take))
@@ -131,10 +134,15 @@ impl<'a> Count<'a> {
             }
             Self::Values(key, counter) => {
                 let deadline = input.deadline;
+                let is_json =
+                    matches!(input.kind, InputKind::Document(Format::Json | Format::JsonLines));
+                let unescapes = is_json && pattern.is_some();
                 let copies = PerThread::new((key.clone(), pattern.cloned()));
                 let inspect = |block: &[u8]| {
                     deadline.check()?;
                     let (key, pattern) = &*copies.get();
+                    let block =
+                        &if unescapes { without_needless_escapes(block) } else { block.into() };
                     let search =
                         pattern.as_ref().map(|pattern| Search { request, pattern, deadline });
                     let values = search.map(|search| key.values_in(block, search)).transpose()?;
@@ -174,12 +182,11 @@ impl<'a> Count<'a> {
             Self::Times(histogram) => histogram.periods(),
         };
         let by_frequency = matches!(self, Self::Values(..));
-        // The count of the last row that `--head` took, and how many more values have it.
-        let mut tie: Option<(u64, u64)> = None;
+        let mut tie: Option<Tie> = None;
         let take = |count: u64, text: &[u8]| {
             match &mut tie {
-                Some((last, more)) if *last == count => {
-                    *more += 1;
+                Some(tie) if tie.count == count => {
+                    tie.add(text);
                     return Ok(());
                 }
                 Some(_) => return Err(view::Error::Satisfied),
@@ -189,7 +196,7 @@ impl<'a> Count<'a> {
             let label = &format!("{count} ");
             match rows.row(Row { label, text, count: Some(count), ..Row::default() }) {
                 Err(view::Error::Satisfied) if by_frequency && rows.head_is_met() => {
-                    tie = Some((count, 0));
+                    tie = Some(Tie { count, ..Tie::default() });
                     Ok(())
                 }
                 outcome => outcome,
@@ -199,15 +206,40 @@ impl<'a> Count<'a> {
             Self::Values(_, counter) => counter.each(take),
             Self::Times(histogram) => histogram.each(take),
         };
-        if let Some((count, more @ 1..)) = tie {
-            rows.note(format!(
-                "--head leaves out {} with a count of {count}",
-                counted(more, "value")
-            ));
-        }
+        tie.and_then(Tie::note).into_iter().for_each(|note| rows.note(note));
         if let Err(view::Error::Io(error)) = ending {
             rows.damage(bounded_base::cause(&error));
         }
+    }
+}
+
+/// The values that `--head` leaves out although they have the count of its last row.
+#[derive(Default)]
+struct Tie {
+    count: u64,
+    values: u64,
+    first: Vec<String>,
+}
+
+impl Tie {
+    fn add(&mut self, value: &[u8]) {
+        const MOST_NAMED: usize = 5;
+        self.values += 1;
+        if self.first.len() < MOST_NAMED {
+            self.first.push(escape::shorten(&escape::line(escape::clip(value, 200)), 60));
+        }
+    }
+
+    fn note(self) -> Option<String> {
+        let Self { count, values, first } = self;
+        let more = if values > first.len() as u64 { ", …" } else { "" };
+        let names = first.join(", ");
+        (values > 0).then(|| {
+            format!(
+                "--head leaves out {} with a count of {count}: {names}{more}",
+                counted(values, "value")
+            )
+        })
     }
 }
 
@@ -300,15 +332,21 @@ fn count_rows_by_time(
             timed::as_log(&mut selected, heading.as_ref(), RowLines::Joined, &mut remarks, count);
         (counted, counting, remarks.notes)
     });
-    let take = |text: &[u8], _| [text, b"\n"].into_iter().for_each(|part| feed.push(part));
+    let (are_records, mut undated) = (request.view.selects_records() || timed::is_tree(input), 0);
+    let take = |text: &[u8], times| match times {
+        1.. if are_records && !bounded_logs::has_timestamp(text) => undated += 1,
+        _ => [text, b"\n"].into_iter().for_each(|part| feed.push(part)),
+    };
     let select = if timed::is_tree(input) && input.target.span == Span::Whole {
         records::run
     } else {
         table::run
     };
     let selected = select(request, input, &mut values(remarks, take));
-    let (counted, notes);
-    (counted, *histogram, notes) = feed.finish()?;
-    notes.into_iter().for_each(|note| remarks.note(note));
-    selected.and(counted)
+    let (outcome, notes);
+    (outcome, *histogram, notes) = feed.finish()?;
+    let left_out =
+        (undated > 0).then(|| format!("left out {} with no date", counted(undated, "record")));
+    notes.into_iter().chain(left_out).for_each(|note| remarks.note(note));
+    selected.and(outcome)
 }

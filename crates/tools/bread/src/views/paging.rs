@@ -4,6 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use bounded_base::{Exit, Result, escape, view};
 use bounded_page::{Command, Page, Pager, Progress};
+use bounded_pattern::as_operators;
 
 use super::bookmark::{Bookmark, Change, Lengths};
 use super::input::Input;
@@ -66,6 +67,7 @@ pub(super) fn show<'t>(
             let which = if skipped { "too few rows match" } else { "no row matches" };
             frame.note(format!("{which} {}", names.join(" or ")));
         }
+        frame.notes.extend(view.patterns.iter().find_map(|each| as_operators(each.as_bytes())));
     }
     let again = sources.again(!pager.fits(&frame) && !pager.falls_short(), &mut frame);
     let command = again.command.map(|command| with_fixed_times(request, command));

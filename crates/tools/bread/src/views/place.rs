@@ -30,16 +30,11 @@ pub(crate) struct RowPlace {
     hash: u64,
     /// How much of this row's text earlier pages showed.
     pub shown: u64,
+    /// Headers come before it, so the page that starts with it shows them.
+    pub has_headers: bool,
     /// The length of its label.
     #[serde(skip)]
     pub label: u64,
-}
-
-impl RowPlace {
-    /// Whether it lies at a restart behind other rows, which a later page will not come across.
-    pub fn follows_rows(self) -> bool {
-        self.restart.is_some() && self.checkpoint > 0
-    }
 }
 
 /// What to do with a row.
@@ -78,6 +73,11 @@ impl Tracker {
     fn checkpoint(&mut self, rows: u64, restart: Option<Restart>) {
         (self.next.checkpoint, self.next.restart, self.next.passed) = (rows, restart, 0);
         self.hasher = DefaultHasher::new();
+    }
+
+    /// Whether the headers of the rows that are coming were on an earlier page.
+    pub fn has_passed_headers(&self) -> bool {
+        self.goal.is_some_and(|goal| !goal.has_headers)
     }
 
     pub fn input(&self) -> usize {

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use bounded_base::{Error, Result, Sort};
 use bounded_logs::Window;
 use bounded_page::Page;
-use bounded_pattern::{Doubt, Doubts, Pattern};
+use bounded_pattern::{Doubt, Doubts, Options, Pattern};
 
 use crate::args::{Reading, View};
 use crate::span::Span;
@@ -32,7 +32,10 @@ impl<'a> Request<'a> {
             return Err(no_ranges());
         }
         let patterns: Vec<_> = view.patterns.iter().map(|pattern| pattern.as_bytes()).collect();
-        let pattern = (!patterns.is_empty()).then(|| Pattern::new(&patterns, Default::default()));
+        // Whoever counts a group has written one, so its brackets are no text.
+        let first_group = matches!(view.count_by.as_deref(), Some("match" | ":match"));
+        let options = Options { first_group, ..Options::default() };
+        let pattern = (!patterns.is_empty()).then(|| Pattern::new(&patterns, options));
         let window =
             view.has_window().then(|| Window::parse(view.since.as_deref(), view.until.as_deref()));
         Ok(Self {
@@ -82,6 +85,6 @@ impl<'a> Request<'a> {
     }
 }
 
-fn no_ranges() -> Error {
+pub(super) fn no_ranges() -> Error {
     Error::new("this view reads a whole file; drop the range, or pipe the range into bread")
 }

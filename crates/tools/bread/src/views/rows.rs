@@ -116,7 +116,7 @@ impl<'p> Rows<'p> {
     }
 
     fn start_section(&mut self, file: Option<Target>) {
-        let needs_header = file.is_some() && self.headers;
+        let needs_header = file.is_some() && self.headers && !self.tracker.has_passed_headers();
         self.section = Section { file, needs_header, ..Section::default() };
         match self.tail {
             Some(Tail::Last(count)) => self.section.waiting = Some((TailBuffer::new(count), count)),
@@ -136,7 +136,6 @@ impl<'p> Rows<'p> {
         };
         // The cursor knows where the tail began, which holds even if the input has grown since.
         (self.section.waiting, self.section.unwanted) = (None, 0);
-        self.section.needs_header &= !goal.follows_rows();
         self.tracker.start(index, 0);
         goal.input == index
     }
@@ -218,7 +217,7 @@ impl<'p> Rows<'p> {
         self.tracker.pass(&row, !state.counted_only && !self.pager.page().is_unlimited());
         match state.verdict {
             _ if state.counted_only => self.pager.count(u64::from(!row.continues)),
-            Verdict::Old => (self.section.header, self.section.needs_header) = (None, false),
+            Verdict::Old => {}
             Verdict::New(place) => self.push(row, starts, place, &mut state),
             Verdict::Stale => {
                 self.stale = true;
@@ -249,6 +248,7 @@ impl<'p> Rows<'p> {
         }
 
         let Section { file, needs_header, header, .. } = &mut self.section;
+        place.has_headers = *needs_header || header.is_some();
         let mut above = match file {
             Some(file)
                 if std::mem::take(needs_header)
@@ -345,8 +345,7 @@ impl Sink for Rows<'_> {
     }
 
     fn header(&mut self, text: &[u8]) -> view::Result<()> {
-        // A view that starts afresh gives no rows of earlier pages, which would take it away.
-        if self.tracker.goal.is_none_or(|goal| goal.restart.is_none()) {
+        if !self.tracker.has_passed_headers() {
             self.section.header = Some(text.to_vec());
         }
         if self.section.file.is_none() {

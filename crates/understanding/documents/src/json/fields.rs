@@ -222,10 +222,15 @@ impl Picker {
 
     fn note_real_field(&mut self, key: Option<&[u8]>) {
         let Some(real) = &mut self.real else { return };
-        if key.is_some() && !self.prefix.is_empty() {
-            self.prefix.push('.');
+        let name = String::from_utf8_lossy(key.unwrap_or(b"[]"));
+        match key {
+            // Below the top, a dot in a key would be read as a step.
+            Some(_) if !self.prefix.is_empty() && name.contains('.') => {
+                self.prefix.extend(["[", &text::quote(&name), "]"]);
+            }
+            Some(_) if !self.prefix.is_empty() => self.prefix.extend([".", &name]),
+            _ => self.prefix.push_str(&name),
         }
-        text::push_lossy(&mut self.prefix, key.unwrap_or(b"[]"));
         real.add(&self.prefix);
     }
 }

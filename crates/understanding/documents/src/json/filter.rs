@@ -158,7 +158,12 @@ impl<'a> Filter<'a> {
             sink.note(lacking(lacked, &self.picker.fields[field].name));
         }
         if self.passed == 0 {
-            sink.note(none_passed(self.read, "record", used));
+            let how = if self.matcher.is_some() {
+                "; --match is tried on each as compact JSON"
+            } else {
+                ""
+            };
+            sink.note(none_passed(self.read, "record", used) + how);
         }
     }
 }

@@ -35,7 +35,7 @@ pub use scanner::Scanner;
 pub use sketch::{Sketch, sketch};
 pub use source::{Converted, Source};
 pub use stream::{format_of, is_nested};
-pub use text::{compacted, content, push_quoted};
+pub use text::{compacted, content, push_quoted, without_needless_escapes};
 pub use types::JsonType;
 pub use walk::each_child_of;
 

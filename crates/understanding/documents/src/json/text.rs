@@ -142,6 +142,21 @@ pub fn compact(text: &mut [u8]) -> usize {
     written
 }
 
+/// JSON text with every escape in its shortest spelling, so that `\u00e9` is `é` and `\/` is `/`.
+pub fn without_needless_escapes(mut text: &[u8]) -> Cow<'_, [u8]> {
+    let mut plain = Vec::new();
+    while let Some(at) = memchr::memchr(b'\\', text) {
+        let ((character, length), mut room) = (escape(&text[at..]), [0; 4]);
+        let is_escape = matches!(text.get(at + 1), Some(b'u' | b'/'));
+        let spelling =
+            character.filter(|_| is_escape).and_then(|it| shortest_spelling(it, &mut room));
+        plain.extend_from_slice(&text[..at]);
+        plain.extend_from_slice(spelling.map_or(&text[at..at + length], str::as_bytes));
+        text = &text[at + length..];
+    }
+    if plain.is_empty() { text.into() } else { [&plain, text].concat().into() }
+}
+
 /// `None` for a character that has to stay a `\u` escape.
 fn shortest_spelling(character: char, room: &mut [u8; 4]) -> Option<&str> {
     Some(match character {

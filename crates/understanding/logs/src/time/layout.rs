@@ -55,6 +55,11 @@ impl Layout {
     }
 }
 
+/// Whether a record, which is one line, holds a time anywhere.
+pub fn has_timestamp(line: &[u8]) -> bool {
+    word_starts(line, 16 << 10).any(|at| Stamp::read(&line[at..]).is_some())
+}
+
 /// Every place on the line that holds a timestamp, from left to right.
 pub(super) fn places(line: &[u8]) -> impl Iterator<Item = StampPosition> {
     let reach = if line.starts_with(b"{") { line.len().min(16 << 10) } else { REACH };

@@ -19,6 +19,7 @@ mod units;
 mod window;
 
 pub use histogram::Histogram;
+pub use layout::has_timestamp;
 pub(crate) use layout::header_stamp;
 pub(crate) use selection::Selection;
 pub use window::Window;
