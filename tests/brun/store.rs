@@ -1,7 +1,7 @@
 //! The store: private, within its limits, and never in the way of a run.
 
 use std::fs::{self, File};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -160,6 +160,14 @@ fn a_full_disk_changes_neither_the_run_nor_its_code() {
         let ran = mounted(&format!("BOUNDED_STATE_DIR=$PWD/disk/store {FAILING}"));
         assert_unharmed_without_a_log(&ran, "No space left");
     }
+}
+
+#[test]
+fn a_long_log_takes_no_more_of_the_disk_than_its_length() {
+    let sandbox = sandbox();
+    let log = fs::metadata(log_of(&sandbox.sh("brun seq -f %0999g 9000"))).unwrap();
+    assert_eq!(log.len(), 9_000_000);
+    assert!(log.blocks() * 512 < log.len() + MIB, "{}", log.blocks());
 }
 
 #[test]

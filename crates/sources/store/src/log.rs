@@ -93,6 +93,7 @@ struct OpenLog {
     head_newlines: u64,
     /// How long the head may grow before the store is asked again.
     granted: u64,
+    has_spare_blocks: bool,
     /// Set once the head is complete.
     tail: Option<Tail>,
 }
@@ -141,7 +142,8 @@ impl Log {
     pub fn save(&mut self) -> Result<&Path, String> {
         self.open();
         if let State::Open(log) = &mut self.state {
-            let written = log.write_tail().and_then(|()| log.check_still_there());
+            let written = log.write_tail().and_then(|()| log.free_spare_blocks());
+            let written = written.and_then(|()| log.check_still_there());
             self.lose_on(written);
         }
         match &self.state {
@@ -211,7 +213,8 @@ impl OpenLog {
             let store = Store::open()?;
             (store.create(id, LOG)?, store.path(id, LOG), Some(store))
         };
-        Ok(Self { file, path, store, head_bytes: 0, head_newlines: 0, granted: 0, tail: None })
+        let (head_bytes, head_newlines, granted, has_spare_blocks, tail) = Default::default();
+        Ok(Self { file, path, store, head_bytes, head_newlines, granted, has_spare_blocks, tail })
     }
 
     fn write(&mut self, mut bytes: &[u8]) -> io::Result<()> {
@@ -248,7 +251,22 @@ impl OpenLog {
             self.tail = Some(Tail::default());
         } else {
             self.granted += grant;
+            #[cfg(target_os = "linux")]
+            if grant > LEAST_GRANT {
+                // Writing into blocks that are set aside takes a third less time on ext4.
+                let flags = rustix::fs::FallocateFlags::KEEP_SIZE;
+                self.has_spare_blocks |=
+                    rustix::fs::fallocate(&self.file, flags, self.head_bytes, grant).is_ok();
+            }
         }
+    }
+
+    /// Setting a file's length to what it is frees the blocks that lie beyond it.
+    fn free_spare_blocks(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.has_spare_blocks) {
+            self.file.set_len(self.file.metadata()?.len())?;
+        }
+        Ok(())
     }
 
     /// The command may have removed it, as `make clean` would.

@@ -47,9 +47,9 @@ impl Index {
         Self(vec![own])
     }
 
-    /// The names directly in `folder`. Those of subfolders end in a slash, as `folder` does.
-    pub fn names_in(&self, folder: &[u8]) -> Vec<Vec<u8>> {
-        self.0.iter().flat_map(|table| table.names_in(folder)).collect()
+    /// Calls [`Table::names_in`] of each file.
+    pub fn names_in(&self, folder: &[u8], take: &mut dyn FnMut(&[u8])) {
+        self.0.iter().for_each(|table| table.names_in(folder, take));
     }
 }
 
@@ -74,7 +74,10 @@ struct Position {
 }
 
 impl Position {
-    const START: Self = Self { path: Vec::new(), next: HEADER };
+    fn start() -> Self {
+        // Growing an allocation takes a lock that the other threads of a walk may hold.
+        Self { path: Vec::with_capacity(256), next: HEADER }
+    }
 }
 
 fn number<const N: usize>(bytes: &[u8], at: usize) -> Option<[u8; N]> {
@@ -129,7 +132,7 @@ impl<B: Deref<Target = [u8]>> Table<B> {
 
     /// Reads every entry, and returns the offset at which they end.
     fn each(&self, mut take: impl FnMut(usize, &Position)) -> usize {
-        let mut position = Position::START;
+        let mut position = Position::start();
         for number in 0..word(&self.bytes, 8).unwrap_or(0) {
             if self.advance(&mut position).is_none() {
                 break;
@@ -150,16 +153,18 @@ impl<B: Deref<Target = [u8]>> Table<B> {
         end
     }
 
-    /// A position that is not far before the first entry whose path is `wanted` or later.
-    fn before(&self, wanted: &[u8]) -> Position {
+    /// A position from `low` on that is not far before the first entry whose path is `wanted` or later.
+    fn before(&self, wanted: &[u8], mut low: Position) -> Position {
         if let Some(checkpoints) = &self.checkpoints {
             let earlier = checkpoints.partition_point(|position| position.path[..] < *wanted);
-            return checkpoints[..earlier].last().cloned().unwrap_or(Position::START);
+            return checkpoints[..earlier]
+                .last()
+                .filter(|it| it.next > low.next)
+                .map_or(low, Position::clone);
         }
         // An entry is known by a valid mode, and by a path of the stated length at the right
         // distance from it. Where none is found, searching further left is slower but never wrong.
-        let (mut low, mut high) = (Position::START, self.bytes.len());
-        let mut probe = Position::START;
+        let (mut high, mut probe) = (self.bytes.len(), Position::start());
         while low.next + SHORT_RANGE < high {
             let middle = low.next + ((high - low.next) / 2).next_multiple_of(ALIGNMENT);
             let found = (middle..middle + SHORT_RANGE).step_by(ALIGNMENT).any(|start| {
@@ -177,29 +182,24 @@ impl<B: Deref<Target = [u8]>> Table<B> {
         low
     }
 
-    /// The names directly in `folder`. Those of subfolders end in a slash, as `folder` does.
-    pub fn names_in(&self, folder: &[u8]) -> Vec<Vec<u8>> {
-        let mut names = Vec::new();
+    /// Gives `take` the names directly in `folder`. Those of subfolders end in a slash, as it does.
+    pub fn names_in(&self, folder: &[u8], take: &mut dyn FnMut(&[u8])) {
         let mut wanted = folder.to_vec();
-        let mut position = self.before(&wanted);
+        let mut position = self.before(&wanted, Position::start());
         while self.advance(&mut position).is_some() {
             if position.path < wanted || self.deleted.contains(&position.next) {
                 continue;
             }
             let Some(rest) = position.path.strip_prefix(folder) else { break };
             let Some(slash) = memchr::memchr(b'/', rest) else {
-                names.push(rest.to_vec());
+                take(rest);
                 continue;
             };
-            names.push(rest[..=slash].to_vec());
+            take(&rest[..=slash]);
             // The digit 0 sorts right after the slash, so this leaps over the subfolder.
             wanted = [folder, &rest[..slash], b"0"].concat();
-            let leap = self.before(&wanted);
-            if leap.next > position.next {
-                position = leap;
-            }
+            position = self.before(&wanted, position);
         }
-        names
     }
 
     /// For a split index: the file that has most of its entries, and the bitmap of those that are gone.

@@ -4,12 +4,14 @@ mod config;
 mod files;
 pub mod index;
 
-use std::collections::HashSet;
+use std::borrow::Cow;
 use std::ffi::OsStr;
+use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use bounded_base::Sort;
 use config::Settings;
 use files::GitFolders;
 pub(crate) use files::{designated_top, is_repository, read_file};
@@ -78,42 +80,68 @@ impl Repository {
     pub fn tracked_in(&self, folder: &[u8]) -> Tracked<'_> {
         let GitFolders { index, own, .. } = &self.folders;
         let index = self.index.get_or_init(|| Index::open(index, own, self.settings.hash_length));
-        let mut names = index.names_in(folder);
-        if names.is_empty() && (self.ignores_case() || self.composes_names()) {
-            // The index may spell the folder, or one above it, in another way than the disk does.
-            let mut spelled = Vec::new();
-            for part in folder.split_inclusive(|&byte| byte == b'/') {
-                let mut known = index.names_in(&spelled).into_iter();
-                let Some(known) = known.find(|known| self.key(known) == self.key(part)) else {
-                    return Tracked { repository: self, keys: HashSet::new() };
-                };
-                spelled.extend(known);
-            }
-            names = index.names_in(&spelled);
+        let (text, keys) = (Vec::with_capacity(1000), Vec::with_capacity(60));
+        let mut tracked = Tracked { repository: self, text, keys };
+        index.names_in(folder, &mut |name| tracked.add(name));
+        if tracked.keys.is_empty()
+            && (self.ignores_case() || self.composes_names())
+            && let Some(folder) = self.spelling_in(index, folder)
+        {
+            index.names_in(&folder, &mut |name| tracked.add(name));
         }
-        Tracked { repository: self, keys: names.iter().map(|name| self.key(name)).collect() }
+        let Tracked { text, keys, .. } = &mut tracked;
+        if !keys.is_sorted_by_key(|at| &text[at.clone()]) {
+            keys.order_by_key(|at| &text[at.clone()]);
+        }
+        tracked
+    }
+
+    /// The index may spell a folder, or one above it, in another way than the disk does.
+    fn spelling_in(&self, index: &Index, folder: &[u8]) -> Option<Vec<u8>> {
+        let mut spelled = Vec::new();
+        for part in folder.split_inclusive(|&byte| byte == b'/') {
+            let (wanted, mut known) = (self.key(part), None);
+            index.names_in(&spelled, &mut |name| {
+                if known.is_none() && self.key(name) == wanted {
+                    known = Some(name.to_vec());
+                }
+            });
+            spelled.extend(known?);
+        }
+        Some(spelled)
     }
 
     /// The same bytes for all the names that git takes for one.
-    fn key(&self, name: &[u8]) -> Vec<u8> {
-        let mut key = if self.composes_names() { composed(name).into_owned() } else { name.into() };
-        if self.ignores_case() {
-            key.make_ascii_lowercase();
+    fn key<'a>(&self, name: &'a [u8]) -> Cow<'a, [u8]> {
+        let mut key = if self.composes_names() { composed(name) } else { name.into() };
+        if self.ignores_case() && key.iter().any(u8::is_ascii_uppercase) {
+            key.to_mut().make_ascii_lowercase();
         }
         key
     }
 }
 
-/// What the index has in one folder.
+/// What the index has in one folder. A built tree needs this for every folder, so the names share
+/// one allocation.
 pub(crate) struct Tracked<'a> {
     repository: &'a Repository,
-    keys: HashSet<Vec<u8>>,
+    text: Vec<u8>,
+    /// Parts of the text, in the order of their bytes.
+    keys: Vec<Range<usize>>,
 }
 
 impl Tracked<'_> {
+    fn add(&mut self, name: &[u8]) {
+        let start = self.text.len();
+        self.text.extend_from_slice(&self.repository.key(name));
+        self.keys.push(start..self.text.len());
+    }
+
     /// Whether `name` is tracked, or is a folder with something tracked in it.
     pub fn has(&self, name: &[u8], is_folder: bool) -> bool {
+        let has =
+            |key: &[u8]| self.keys.binary_search_by(|at| self.text[at.clone()].cmp(key)).is_ok();
         let key = self.repository.key(name);
-        self.keys.contains(&key) || (is_folder && self.keys.contains(&[&key[..], b"/"].concat()))
+        has(&key) || (is_folder && has(&[&key[..], b"/"].concat()))
     }
 }
