@@ -61,6 +61,13 @@ const CSV: Sample = Sample {
     views: &["--where odd=1", "--fields text,id", "--match 1", "--summary", "--count-by text"],
 };
 
+const LOGFMT: Sample = Sample {
+    name: "a.logfmt",
+    around: ("", ""),
+    item: |n, word| format!("level=info id={n} odd={} msg=\"{word}\"\n", n % 2),
+    views: &["--where odd=1", "--fields id,msg", "--summary"],
+};
+
 static SAMPLES: &[Sample] = &[
     LOG,
     JSON_LINES,
@@ -125,12 +132,7 @@ static SAMPLES: &[Sample] = &[
         item: |n, word| format!("[[items]]\nid = {n}\nk{n} = \"{word}\"\n"),
         views: &["--path '.items[]' --where 'id>3'", "--summary"],
     },
-    Sample {
-        name: "a.logfmt",
-        around: ("", ""),
-        item: |n, word| format!("level=info id={n} odd={} msg=\"{word}\"\n", n % 2),
-        views: &["--where odd=1", "--fields id,msg", "--summary"],
-    },
+    LOGFMT,
     Sample {
         name: "a.ipynb",
         around: ("{\"cells\":[\n", "{\"cell_type\":\"raw\",\"source\":[]}],\"nbformat\":4}\n"),
@@ -295,6 +297,8 @@ fn a_later_page_of_a_large_file_starts_at_a_position() {
         (&LOG, "--match took"),
         (&JSON_LINES, "--where odd=1"),
         (&CSV, "--where odd=1"),
+        (&LOGFMT, "--where odd=1"),
+        (&LOGFMT, "--path .msg"),
         (&LOG, "--since 09:00:05"),
     ] {
         let name = sample.name;
@@ -308,6 +312,18 @@ fn a_later_page_of_a_large_file_starts_at_a_position() {
             .exits(2)
             .says("cursor");
     }
+}
+
+#[test]
+fn a_later_page_of_logfmt_may_wait_long_for_a_field() {
+    let sandbox = Sandbox::new();
+    let lines = (0..24_000).map(|n| {
+        let rare = if n == 0 { " rare=1" } else { "" };
+        format!("id={n} part={}{rare} msg={}\n", n % 500, "x".repeat(400))
+    });
+    sandbox.write("a.logfmt", lines.collect::<String>());
+    let line = "bread --max-lines 15 --where part=0 --fields id,rare a.logfmt";
+    assert_joins(&sandbox.pages(line), sandbox.sh(&format!("{line} --no-limit")), false);
 }
 
 #[test]

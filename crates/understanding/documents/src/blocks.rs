@@ -10,11 +10,12 @@ use bounded_input::Buffer;
 pub type Input<'r> = Buffer<&'r mut dyn Read>;
 
 pub const PIECE: usize = 128 << 10;
+pub const LARGEST_BLOCK: u64 = 2 << 20;
 
 /// Adds a block to the unread bytes. Blocks start small, so that a small input costs little.
 pub fn read_block(input: &mut Input<'_>) -> io::Result<bool> {
     let so_far = input.offset() + input.unread().len() as u64;
-    input.fill_by(so_far.clamp(64 << 10, 2 << 20) as usize)
+    input.fill_by(so_far.clamp(64 << 10, LARGEST_BLOCK) as usize)
 }
 
 /// Cuts `block` into pieces. `end` gives the length of the first piece of what is left.

@@ -41,7 +41,7 @@ impl<F: FnMut(&mut Scanner, &mut Trail, Origin, &mut dyn Sink) -> Result<()>> Vi
 pub struct Source<'a> {
     pub scanner: Scanner<'a>,
     pub stream: Stream,
-    /// Offsets in the JSON are those of the file, so a later page can start at one.
+    /// Offsets in the JSON lead to those of the file, so a later page can start at one.
     pub has_offsets: bool,
     selector: Selector,
     original_size: Option<u64>,
@@ -51,10 +51,11 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(input: &'a mut dyn Read, format: Format, query: &Query) -> Result<Self> {
         let mut source = Self::of(Scanner::new(input), format, query.path)?;
-        source.has_offsets = format != Format::Logfmt && !matches!(query.part, Part::Lines { .. });
+        source.has_offsets = !matches!(query.part, Part::Lines { .. });
         if let Part::From { offset, line, .. } = query.part {
             source.scanner = source.scanner.starting_at(line, offset);
-            source.stream = Stream { of_records: true, ..Stream::new(Format::JsonLines) };
+            let format = if format == Format::Logfmt { format } else { Format::JsonLines };
+            source.stream = Stream { of_records: true, ..Stream::new(format) };
         }
         Ok(source)
     }

@@ -1,75 +1,15 @@
-//! logfmt, the `key=value` lines of many servers, as JSON Lines for the query engine.
+//! The pairs of a line of logfmt.
 //!
 //! It has no specification. This reads what Go's slog and logrus write, and keeps whatever else is on
 //! a line, such as a syslog prefix.
 
-use std::io::{self, Read};
-
-use bounded_base::counted;
-use bounded_base::view::{Result, Sink};
-use bounded_input::Lines;
 use bstr::ByteSlice;
 
-use crate::blocks::with_full_reads;
-use crate::format::Format;
-use crate::json::{self, Source};
-use crate::query::{Matcher, Query};
+use crate::json;
 use crate::wording::first_lines;
 
 /// The field for the words of a line that are in no pair.
 const LOOSE_WORDS: &[u8] = b"_text";
-
-pub fn records(input: &mut dyn Read, query: &Query, sink: &mut dyn Sink) -> Result<()> {
-    let lines = Lines::new(input);
-    // A count shows no records, so its `--match` is about the lines as they are written.
-    let matcher = query.matcher.filter(|_| query.values_of.is_some());
-    let query = &Query { matcher: query.matcher.filter(|_| matcher.is_none()), ..*query };
-    let mut reader =
-        AsJson { lines, matcher, json: Vec::new(), given: 0, unpaired: None, clipped: None };
-    let outcome = with_full_reads(&mut reader, query.eager, |input| {
-        json::view(Source::new(input, Format::Logfmt, query)?, query, sink)
-    });
-    if let Some((count, first)) = reader.unpaired {
-        let lines = counted(count, "line");
-        sink.note(format!("left out {lines} with no key=value (first on line {first})"));
-    }
-    if let Some(line) = reader.clipped {
-        sink.damage(format!("only the first 16 MiB of line {line} were read"));
-    }
-    outcome
-}
-
-/// Gives a line of JSON for each line of logfmt, which is empty where that has no pair.
-struct AsJson<'r, 'm> {
-    lines: Lines<&'r mut dyn Read>,
-    matcher: Option<Matcher<'m>>,
-    json: Vec<u8>,
-    given: usize,
-    /// How many lines had words and no pair, and the first.
-    unpaired: Option<(u64, u64)>,
-    clipped: Option<u64>,
-}
-
-impl Read for AsJson<'_, '_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.given == self.json.len() {
-            let Some(line) = self.lines.next_line()? else { return Ok(0) };
-            self.json.clear();
-            self.given = 0;
-            if self.matcher.is_none_or(|matches| matches(line.text))
-                && !push_record(line.text, &mut self.json)
-                && !line.text.trim_ascii().is_empty()
-            {
-                self.unpaired.get_or_insert((0, line.number)).0 += 1;
-            }
-            self.clipped = self.clipped.or(line.clipped.then_some(line.number));
-            self.json.push(b'\n');
-        }
-        let length = (&self.json[self.given..]).read(buffer)?;
-        self.given += length;
-        Ok(length)
-    }
-}
 
 enum Token<'l> {
     /// A quoted value has its quotes.
@@ -108,7 +48,7 @@ fn quoted_length(text: &[u8]) -> Option<usize> {
 }
 
 /// Appends the line as an object, unless it has no pair.
-fn push_record(line: &[u8], json: &mut Vec<u8>) -> bool {
+pub fn push_record(line: &[u8], json: &mut Vec<u8>) -> bool {
     let (start, mut loose) = (json.len(), Vec::new());
     let member = |key: &[u8], json: &mut Vec<u8>| {
         json.push(if json.len() == start { b'{' } else { b',' });
