@@ -27,5 +27,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             assert_eq!(pattern.is_match(line), holds);
         }
     }
-    assert!(other_readings(typed, None).is_none_or(|note| !note.contains('\n')));
+    assert!(other_readings(typed, Options::default()).is_none_or(|note| !note.contains('\n')));
 });

@@ -194,3 +194,13 @@ fn the_definition_around_a_line_is_named_with_its_class() {
     assert_eq!(sandbox.sh("bread -W a.py:3").err, "[note: line 3 is in Cart.add]\n");
     assert_eq!(sandbox.sh("bread -W a.py:6").err, "");
 }
+
+#[test]
+fn a_location_names_one_definition() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.py", "class T:\n    def test_a(self): pass\ndef test_a(): pass\n");
+    assert_eq!(sandbox.sh("bread t.py::test_a").data(), "3:def test_a(): pass\n");
+    sandbox.write("my dir/r.js", "class A {\n  require(id) {\n    return id\n  }\n}\n");
+    let ran = sandbox.sh("bread -W \"at file://$PWD/my%20dir/r.js:3:5\"");
+    assert_eq!(ran.data(), "2:  require(id) {\n3:    return id\n4:  }\n");
+}

@@ -40,6 +40,31 @@ fn until_sees_a_coloured_line_that_has_no_newline() {
 }
 
 #[test]
+fn until_sees_text_that_the_same_write_draws_over() {
+    let sandbox = sandbox();
+    for text in [r"ready\r20%%\r", r"a\nready\r\033[K> ", r"ready\033[2K", r"ready\b\b\b..."] {
+        let line = format!("printf '{text}'; sh await never");
+        let ran = sandbox.run(&["brun", "--timeout", "60s", "--until", "ready", "-c", &line]);
+        sandbox.run(&["brun", "--stop", &id_in(ran.exits(0).says("[running"))]).exits(0);
+    }
+}
+
+#[test]
+fn a_match_that_comes_with_the_timeout_is_no_success() {
+    let line = "trap 'echo ready; exit' TERM; while :; do sleep 0.1; done";
+    sandbox().run(&["brun", "--timeout", "1s", "--until", "ready", "-c", line]).exits(124);
+}
+
+#[test]
+fn no_repeated_pattern_or_line_is_dropped() {
+    let sandbox = sandbox();
+    sandbox.sh("brun --match ^3$ --match ^7$ seq 9").says("3:3\n").says("7:7\n");
+    sandbox.sh("brun --match 3 --match 7 seq 9000").says("--match 3 --match 7");
+    sandbox.sh("brun --until up --until ready echo up").exits(0);
+    sandbox.sh("brun -c 'touch a' -c 'touch b'").exits(125).says("one line");
+}
+
+#[test]
 fn until_names_its_line_where_the_output_is_cut() {
     let sandbox = sandbox();
     let ran = sandbox.sh("brun --until ready -c 'seq 9000; echo ready; sh await never'");

@@ -42,6 +42,9 @@ fn only_the_last_pipeline_counts_and_the_line_does_what_it_did() {
         ("trap 'echo bye $?' EXIT; F | cat", 3),
         ("exec 9>lock; F | cat", 3),
         ("yes | head -1", 0),
+        ("IFS=3:; F | cat", 3),
+        ("IFS=; yes | head -1", 0),
+        ("IFS='\n'; echo a | cat", 0),
         ("F | cat || true", 0),
         ("F | cat && echo on", 0),
         ("F | cat; exit 0", 0),
@@ -53,7 +56,7 @@ fn only_the_last_pipeline_counts_and_the_line_does_what_it_did() {
         ("F | cat; false && true | true", 1),
         ("echo $(F | cat)", 0),
     ] {
-        let line = line.replace('F', FAIL);
+        let line = line.replace('F', FAIL).replace(&format!("I{FAIL}S"), "IFS");
         sandbox.write("line", &line);
         for (path, shell) in [("$PATH", "bash"), ("$PWD/few", "sh")] {
             let start = format!("line=$(cat line); brun=$(command -v brun); PATH={path};");

@@ -36,6 +36,38 @@ fn a_binary_or_compressed_match_is_named() {
 }
 
 #[test]
+fn an_encoding_that_hides_a_match_of_an_ascii_pattern_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old", b"name=\"caf\xe9\"\n");
+    for pattern in [r#"'name=".+"'"#, r#"'="[^"]*"'"#, r"-P '[^\x00-\x7F]'"] {
+        sandbox.sh(&format!("bsearch {pattern} old")).exits(1).says("old is not UTF-8");
+    }
+    assert!(!sandbox.sh("bsearch 'other.' old").exits(1).all().contains("UTF-8"));
+    for order in ["le", "be"] {
+        sandbox.sh(&format!("mkdir -p d; echo hit | iconv -t utf-16{order} >d/u"));
+        for line in ["bsearch hit d", "bsearch -a hit d", "bsearch hit d/u"] {
+            sandbox.sh(line).exits(1).says("d/u").says("--encoding utf-16le or utf-16be");
+        }
+        sandbox.sh(&format!("bsearch --encoding utf-16{order} hit d")).exits(0);
+    }
+}
+
+#[test]
+fn a_pattern_across_lines_is_read_as_in_ripgrep() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lf", "foo\nbar\n").write("crlf", "foo\r\nbar\r\n");
+    let guessed = [r"foo\n+bar", r"^foo$\n^bar$", r"foo\n?bar", r"^foo$\s*bar", r"\Afoo\nbar\n\z"];
+    let perl = [r"foo\n(?=bar)b", r"(?<=foo\n)bar|foo(?=\nbar)", r"foo[\s\n]+(?!x)\Qbar\E"];
+    let flags = guessed.map(|it| ("-U", it)).into_iter().chain(perl.map(|it| ("-UP", it)));
+    for (flag, pattern) in flags {
+        let ran = sandbox.run(&["bsearch", "-Nh", flag, pattern, "lf", "crlf"]);
+        assert_eq!(ran.out, "foo\nbar\nfoo\r\nbar\r\n", "{pattern}");
+    }
+    sandbox.sh(r"bsearch -U 'foo(\n)bar' lf").exits(1).says("-E reads");
+    sandbox.sh(r"bsearch '\Afoo' lf").exits(1).says("-P reads");
+}
+
+#[test]
 fn archives_in_a_folder_are_named_and_z_searches_them() {
     let sandbox = Sandbox::new();
     sandbox.sh("echo hit | gzip >a.gz; echo hit | bzip2 >b.bz2").exits(0);

@@ -46,6 +46,14 @@ impl Command {
         self.with_words(flag, vec![flag.into(), value.into()])
     }
 
+    /// The same for a flag that is repeated for each of its values.
+    pub fn with_values(self, flag: &str, values: &[OsString]) -> Self {
+        self.with_words(
+            flag,
+            values.iter().flat_map(|value| [flag.into(), value.clone()]).collect(),
+        )
+    }
+
     fn with_words(self, flag: &str, words: Vec<OsString>) -> Self {
         let name = flag.trim_start_matches('-');
         let mut command = self.without(&[name]);

@@ -4,11 +4,10 @@ use bounded_base::escape;
 
 use crate::options::{Dialect, Options};
 use crate::pattern::Pattern;
-use crate::syntax::{Regex, guessed_dialect, parse, translate};
+use crate::syntax::{Regex, guessed_dialect, parse, plain_escape, translate};
 
-fn reading(pattern: &[u8], dialect: Option<Dialect>) -> Option<String> {
-    let (Regex::Linear(regex) | Regex::Backtracking(regex)) =
-        translate(pattern, Options { dialect, ..Options::default() }).ok()?;
+fn reading(pattern: &[u8], options: Options) -> Option<String> {
+    let (Regex::Linear(regex) | Regex::Backtracking(regex)) = translate(pattern, options).ok()?;
     Some(regex)
 }
 
@@ -16,7 +15,8 @@ fn reading(pattern: &[u8], dialect: Option<Dialect>) -> Option<String> {
 /// have its signs read as operators, if they were read as text.
 pub fn as_operators(pattern: &[u8]) -> Option<String> {
     let grouped = [b"(?:", pattern, b")"].concat();
-    let differs = parse(&reading(pattern, None)?).ok()? != parse(&reading(&grouped, None)?).ok()?;
+    let meaning = |pattern| parse(&reading(pattern, Options::default())?).ok();
+    let differs = meaning(pattern)? != meaning(&grouped)?;
     let is_basic = guessed_dialect(pattern)? == Dialect::Basic;
     (differs && is_basic).then(|| {
         format!("( ) | + ? {{ were read as text; {} makes them operators", escape::name(&grouped))
@@ -24,12 +24,13 @@ pub fn as_operators(pattern: &[u8]) -> Option<String> {
 }
 
 /// For a pattern that found nothing: its other readings, if any.
-pub fn other_readings(pattern: &[u8], asked: Option<Dialect>) -> Option<String> {
-    let read = |dialect| reading(pattern, dialect);
+pub fn other_readings(pattern: &[u8], options: Options) -> Option<String> {
+    let guessing = Options { multiline: options.multiline, ..Options::default() };
+    let read = |dialect| reading(pattern, Options { dialect, ..guessing });
     let chosen = read(None)?;
     let differs =
         |dialect| read(Some(dialect)).is_some_and(|other| parse(&other) != parse(&chosen));
-    if let Some(asked) = asked {
+    if let Some(asked) = options.dialect {
         let flag = match asked {
             Dialect::Basic => "-G",
             Dialect::Extended => "-E",
@@ -38,7 +39,21 @@ pub fn other_readings(pattern: &[u8], asked: Option<Dialect>) -> Option<String> 
         return differs(asked)
             .then(|| format!("the pattern looks like another dialect; try it without {flag}"));
     }
-    let finds_itself = Pattern::of_flag(pattern).ok()?.is_match(pattern);
+    match plain_escape(pattern) {
+        Some('u') => {
+            return Some(
+                r"\u was read as a plain u; write \u{e9} for a character, or use -F".into(),
+            );
+        }
+        Some('A') if options.multiline => {}
+        Some(letter) => {
+            return Some(format!(
+                r"\{letter} was read as a plain {letter}; -P reads it as Perl does, -F as text"
+            ));
+        }
+        None => {}
+    }
+    let finds_itself = Pattern::new(&[pattern], guessing).ok()?.is_match(pattern);
     let plain = read(Some(Dialect::Fixed)).is_some_and(|fixed| fixed == chosen);
     // A backslash shows that the author meant a regular expression.
     let fixed = !finds_itself && !pattern.contains(&b'\\') && !pattern.starts_with(b"^");

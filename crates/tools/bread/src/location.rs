@@ -18,15 +18,22 @@ impl Location {
     /// Finds a path in `operand`, and the location that follows it. The longest path that `exists`
     /// wins. If none does, it is the shortest that starts the operand, for the error to name.
     pub fn split(operand: &[u8], exists: impl Fn(&[u8]) -> bool) -> Option<(Range<usize>, Self)> {
-        let text = &operand[..operand.len().min(LONGEST)];
+        let mut text = &operand[..operand.len().min(LONGEST)];
+        // The sentence that quoted the location may have left its punctuation.
+        while let [rest @ .., b'`' | b'\'' | b'.' | b',' | b';' | b' '] = text {
+            text = rest;
+        }
         let ends = (1..text.len()).filter(|&at| b":(#?\", ".contains(&text[at]));
         let readings: Vec<_> = ends
             .filter_map(|end| Some((end, Self::parse(&String::from_utf8_lossy(&text[end..]))?)))
             .take(16)
             .collect();
-        // Words such as `at handler (`, `File "` or `file://` may come before the path.
-        let starts = (0..text.len()).filter(|&at| {
-            matches!(text[..at], [] | [.., b' ' | b'\t' | b'(' | b'"' | b'@'])
+        // Words such as `at handler (`, `File "` or `file://` may come before the path. Another
+        // file's location may not, since that file is the one that is meant.
+        let first_file =
+            readings.iter().map(|(end, _)| *end).find(|&end| has_extension(&text[..end]));
+        let starts = (0..first_file.unwrap_or(text.len())).filter(|&at| {
+            matches!(text[..at], [] | [.., b' ' | b'\t' | b'(' | b'"' | b'@' | b'`' | b'\''])
                 || text[..at].ends_with(b"file://")
         });
         let found = starts.take(64).find_map(|start| {
@@ -106,6 +113,11 @@ impl Location {
     }
 }
 
+fn has_extension(path: &[u8]) -> bool {
+    let letters = path.iter().rev().take_while(|byte| byte.is_ascii_lowercase()).count();
+    (1..=4).contains(&letters) && path[..path.len() - letters].ends_with(b".")
+}
+
 /// The number that starts `text`, and what follows it.
 fn number(text: &str) -> Option<(u64, &str)> {
     let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
@@ -175,6 +187,9 @@ mod tests {
             "at f.py line 12.",
             "e: f.py: (12, 5): no",
             "main@f.py:12:5",
+            "see `f.py:12`.",
+            "f.py:12, ",
+            "10:30:01 f.py:12",
         ];
         for operand in printed {
             assert_eq!(read(operand).as_deref(), Some("f.py:12"), "{operand}");
@@ -193,6 +208,7 @@ mod tests {
             ("at file:///a b/f.py:3:1", "/a b/f.py:3"),
             ("(x)/f.py(3,1)", "(x)/f.py:3"),
             ("gone.py:3:4", "gone.py:3"),
+            ("gone.py:3: error: see f.py:2", "gone.py:3"),
         ];
         for (operand, plain) in cases {
             assert_eq!(read(operand).as_deref(), Some(plain), "{operand}");

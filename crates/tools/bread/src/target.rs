@@ -1,10 +1,12 @@
 //! What to read: a path, and which part of it.
 
+use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use bounded_base::{Error, Result};
+use percent_encoding::percent_decode;
 
 use crate::args::{Reading, Tail};
 use crate::location::Location;
@@ -38,6 +40,9 @@ pub(crate) struct Target {
 impl Target {
     pub fn new(operand: &OsStr) -> Result<Self> {
         let typed = operand.as_bytes();
+        let is_url = memchr::memmem::find(typed, b"file://").is_some();
+        let typed: &[u8] =
+            &if is_url { percent_decode(typed).into() } else { Cow::Borrowed(typed) };
         let split = if exists(typed) { None } else { Location::split(typed, exists) };
         let Some((path, location)) = split else { return Ok(Self::whole(operand.into())) };
         let is_plain = path.start == 0 && !typed[path.end..].contains(&b' ');

@@ -5,9 +5,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bounded_base::Result;
+use bounded_base::{Error, Result};
 use bounded_cli::{Common, duration};
-use bounded_pattern::Pattern;
+use bounded_pattern::{Options, Pattern, as_operators};
 use clap::{ArgAction, ArgGroup, Parser};
 
 const EXAMPLES: &str = "\
@@ -34,19 +34,19 @@ pub struct Brun {
     pub(crate) argv: Vec<OsString>,
     /// Run LINE with bash or sh; fails if a stage of its last pipeline does
     #[arg(short = 'c', long, value_name = "LINE", value_hint = clap::ValueHint::CommandString)]
-    pub(crate) shell: Option<OsString>,
+    shell: Vec<OsString>,
     /// Show the last N lines instead
     #[arg(long, value_name = "N")]
     pub(crate) tail: Option<u64>,
     /// Show the lines that match instead
     #[arg(long = "match", value_name = "REGEX")]
-    pub(crate) pattern: Option<OsString>,
+    pub(crate) pattern: Vec<OsString>,
     /// Return after TIME with exit 75, and leave the command running
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub(crate) wait: Option<Duration>,
     /// Return with exit 0 once a line matches, and leave the command running
     #[arg(long, value_name = "REGEX")]
-    pub(crate) until: Option<OsString>,
+    pub(crate) until: Vec<OsString>,
     /// Wait for a run again, and show its new output or its verdict
     #[arg(long, value_name = "ID")]
     pub(crate) attach: Option<String>,
@@ -68,6 +68,13 @@ pub struct Brun {
     pub(crate) common: Common,
 }
 
+impl Brun {
+    /// The line of `-c`.
+    pub(crate) fn line(&self) -> Option<&OsString> {
+        self.shell.first()
+    }
+}
+
 /// What the flags ask of the output.
 #[derive(Default)]
 pub(crate) struct Asked {
@@ -80,11 +87,15 @@ pub(crate) struct Asked {
 
 impl Asked {
     pub fn by(args: &Brun) -> Result<Self> {
-        let compile = |flag: &Option<OsString>| {
-            flag.as_ref().map(|text| Pattern::of_flag(text.as_bytes())).transpose()
+        if args.shell.len() > 1 {
+            return Err(Error::new("-c takes one line; join the lines with ; or &&"));
+        }
+        let compile = |flags: &[OsString]| {
+            let patterns: Vec<_> = flags.iter().map(|text| text.as_bytes()).collect();
+            (!flags.is_empty()).then(|| Pattern::new(&patterns, Options::default())).transpose()
         };
         let other_readings = [&args.pattern, &args.until]
-            .map(|flag| bounded_pattern::as_operators(flag.as_ref()?.as_bytes()));
+            .map(|flags| flags.iter().find_map(|text| as_operators(text.as_bytes())));
         Ok(Self {
             tail: args.tail,
             pattern: compile(&args.pattern)?,

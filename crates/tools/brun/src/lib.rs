@@ -52,7 +52,7 @@ impl Tool for Brun {
         } else if self.list {
             return stored::list(page);
         }
-        if self.argv.is_empty() && self.shell.is_none() {
+        if self.argv.is_empty() && self.line().is_none() {
             return Err(Error::new("no command; use brun COMMAND [ARG]... or brun -c 'LINE'"));
         }
         if self.common.timeout == Some(Duration::ZERO) {

@@ -90,7 +90,7 @@ impl<'a> Report<'a> {
     }
 
     /// Shows the lines that were asked for, or that explain the verdict.
-    pub fn show_chosen(mut self, verdict: &Verdict, match_flag: Option<&OsString>) -> Exit {
+    pub fn show_chosen(mut self, verdict: &Verdict, match_flags: &[OsString]) -> Exit {
         let mut frame = self.frame(verdict);
         self.seen.pass_masks_on();
         if self.seen.streams() {
@@ -120,8 +120,8 @@ impl<'a> Report<'a> {
         let read_all = read_all.ok();
         let read_matches = read_all
             .clone()
-            .zip(match_flag)
-            .map(|(read, pattern)| read.with_value("--as", "log").with_value("--match", pattern));
+            .filter(|_| !match_flags.is_empty())
+            .map(|read| read.with_value("--as", "log").with_values("--match", match_flags));
         let focus = match asked.tail {
             Some(tail) => Focus::Tail(tail),
             None if verdict.failed() => Focus::Failure,

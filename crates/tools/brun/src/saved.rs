@@ -66,7 +66,7 @@ impl<'a> Saved<'a> {
 
     fn first_record(&self, log: Option<PathBuf>) -> Record {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let command = match &self.args.shell {
+        let command = match self.args.line() {
             Some(line) => escape::line(line.as_encoded_bytes()),
             None => Command::quote(&self.args.argv),
         };

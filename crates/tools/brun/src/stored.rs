@@ -229,9 +229,7 @@ fn follow(Found { run, log }: &Found, args: &Brun, asked: &Asked, page: &mut Pag
     report.notes.extend(record.gap.map(|_| {
         "the log is full and has a gap; past it, these are not the output's line numbers".to_owned()
     }));
-    report
-        .show_whole(&verdict)
-        .unwrap_or_else(|report| report.show_chosen(&verdict, args.pattern.as_ref()))
+    report.show_whole(&verdict).unwrap_or_else(|report| report.show_chosen(&verdict, &args.pattern))
 }
 
 /// The order of the list, and so a place in it.

@@ -28,9 +28,9 @@ pub(crate) struct Verdict {
 impl Verdict {
     pub fn exit(&self) -> Exit {
         match (&self.ending, self.awaited) {
+            (Some(ending), _) if ending.timed_out => TIMED_OUT,
             (_, Some(true)) => Exit::DONE,
             (None, _) => STILL_RUNNING,
-            (Some(ending), _) if ending.timed_out => TIMED_OUT,
             (Some(ending), Some(false)) if ending.code == 0 => Exit(1),
             (Some(ending), _) => Exit(ending.code),
         }

@@ -228,8 +228,8 @@ impl Ending<'_> {
             note += &format!(", {further}");
         }
         let readings = match &self.patterns.all[..] {
-            [only] if !self.search.query.invert && !self.search.pattern.spans_lines() => {
-                bounded_pattern::other_readings(only, self.args.selection.options().dialect)
+            [only] if !self.search.query.invert => {
+                bounded_pattern::other_readings(only, self.args.selection.options())
             }
             _ => None,
         };

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 
 use bounded_base::escape;
 use bounded_input::Decoding;
-use bounded_pattern::Doubts;
+use bounded_pattern::{Doubt, Doubts};
 use bounded_walk::{Reason, Root, Skipped, Walker};
 
 use crate::job::{Event, Search, Wanted};
@@ -118,7 +118,11 @@ impl Findings {
             wanted: Wanted { most: 1, ..Wanted::default() },
             name: None,
             showing: false.into(),
-            doubts: Doubts::default(),
+            doubts: if search.query.invert {
+                Doubts::default()
+            } else {
+                Doubts::only(Doubt::Utf16)
+            },
             resume: None,
             most_bytes: MOST_OF_A_FILE,
             stdin: None.into(),
@@ -152,6 +156,13 @@ impl Findings {
                         );
                     }
                 }
+                Event::Doubt(_, path) => {
+                    let also = if ignored { " and -u" } else { "" };
+                    self.add(
+                        format!("UTF-16 with no BOM; add --encoding utf-16le or utf-16be{also}"),
+                        &path,
+                    );
+                }
                 Event::Passed { files, bytes } => work += files * OPENING + bytes,
                 Event::OutOfTime(..) => work = ALLOWANCE,
                 Event::Unreadable(..) | Event::Failed(..) | Event::Foreign(..) => {
@@ -168,6 +179,7 @@ impl Findings {
 
     fn add(&mut self, advice: String, path: &[u8]) {
         match self.matching.iter_mut().find(|(known, _)| *known == advice) {
+            Some((_, paths)) if paths.last().is_some_and(|last| last == path) => {}
             Some((_, paths)) => paths.push(path.to_vec()),
             None => self.matching.push((advice, vec![path.to_vec()])),
         }

@@ -22,6 +22,13 @@ pub trait Receiver {
 
     /// The cursor has gone to another row, after all the text so far.
     fn moved(&mut self, _: Move) {}
+
+    fn wants_drafts(&self) -> bool {
+        false
+    }
+
+    /// The row that follows all the text so far, in a state that may be drawn over next.
+    fn draft(&mut self, _: &[u8]) {}
 }
 
 impl<F: FnMut(&[u8])> Receiver for F {
@@ -88,7 +95,7 @@ impl Plain {
             } else {
                 let (text, rest) = self.skip_colours(input);
                 self.write_text(text, out);
-                input = self.control(rest);
+                input = self.control(rest, out);
             }
             if self.line.done.len() >= BATCH_BYTES {
                 self.flush(out);
@@ -191,16 +198,18 @@ impl Plain {
     }
 
     /// Acts on any control character at the start of `input`, and returns what follows it.
-    fn control<'a>(&mut self, input: &'a [u8]) -> &'a [u8] {
+    fn control<'a>(&mut self, input: &'a [u8], out: &mut impl Receiver) -> &'a [u8] {
         let Some((&byte, rest)) = input.split_first() else { return input };
-        match byte {
-            ESCAPE => match escape::colour_length(input) {
-                0 => self.sequence = Sequence::opened(),
-                length => return &input[length..],
-            },
-            BACKSPACE => self.draw(|line| line.move_left(1)),
-            b'\r' => self.draw(|line| line.move_to_column(0)),
+        match (byte, escape::colour_length(input)) {
+            (ESCAPE, 0) => self.sequence = Sequence::opened(),
+            (ESCAPE, length) => return &input[length..],
+            (BACKSPACE, _) => self.draw(|line| line.move_left(1)),
+            (b'\r', _) => self.draw(|line| line.move_to_column(0)),
             _ => return input,
+        }
+        if out.wants_drafts() {
+            self.flush(out);
+            out.draft(self.pending());
         }
         rest
     }

@@ -74,11 +74,12 @@ fn spaced_bar(tokens: &[Token], at: usize) -> bool {
     first && (at..tokens.len()).all(|at| tokens[at] != Bare('|') || spaced(at))
 }
 
-/// Whether the token before `at` stands for any of several characters, and so is worth repeating.
+/// Whether the token before `at` stands for white space or any of several characters, and so is worth
+/// repeating.
 fn after_class(tokens: &[Token], at: usize) -> bool {
     matches!(
         before(tokens, at),
-        Some(Atom(_) | Bare('.') | Escaped('d' | 'D' | 's' | 'S' | 'w' | 'W'))
+        Some(Atom(_) | Bare('.') | Escaped('d' | 'D' | 's' | 'S' | 'w' | 'W' | 'n' | 'r' | 't'))
     )
 }
 
@@ -106,7 +107,7 @@ fn basic_repeat(tokens: &[Token], at: usize) -> bool {
     }
 }
 
-/// `\d+`, `(ab)?`, `x{2}`, `colou?r`, `time ?out`, `(?i)`, or an escape that makes an operator plain: `foo\(`.
+/// `\d+`, `(ab)?`, `x{2}`, `colou?r`, `time ?out`, `^ +x`, `(?i)`, or an escape that makes an operator plain: `foo\(`.
 fn extended_sign(tokens: &[Token], at: usize, paired: &[Option<usize>]) -> bool {
     let left = before(tokens, at);
     let right = &tokens[at + 1..];
@@ -116,6 +117,11 @@ fn extended_sign(tokens: &[Token], at: usize, paired: &[Option<usize>]) -> bool 
         Escaped('(' | ')' | '|' | '+' | '?' | '{' | '}') => true,
         Escaped('1'..='9') => tokens[..at].contains(&Bare(')')),
         Bare('+') if right.first() == Some(&Bare('+')) => false,
+        Bare('+')
+            if matches!(tokens[..at], [Bare('^'), Bare(' ')] | [.., Escaped('n'), Bare(' ')]) =>
+        {
+            true
+        }
         Bare('+') => after_class(tokens, at) || after_group || (after_letter && ends_word(right)),
         Bare('?') if left == Some(&Bare('(')) => {
             paired[at - 1].is_some()
@@ -182,11 +188,12 @@ pub(crate) fn unpaired_escaped_parentheses(tokens: &[Token]) -> Vec<bool> {
 }
 
 /// Whether the `^` or `$` at `at` has plain text on the side where the line would have to end.
-pub(crate) fn is_hemmed_in(tokens: &[Token], at: usize) -> bool {
-    match tokens[at] {
-        Bare('^') => {
+pub(crate) fn is_hemmed_in(tokens: &[Token], at: usize, multiline: bool) -> bool {
+    match (&tokens[at], tokens.get(at + 1)) {
+        (Bare('^'), _) => {
             matches!(before(tokens, at), Some(Bare(c)) if c.is_alphanumeric() || *c == ' ')
         }
-        _ => !matches!(tokens.get(at + 1), None | Some(Bare(')' | '|') | Escaped(')' | '|'))),
+        (_, Some(Escaped('n' | 'r' | 's') | Bare('\n' | '.') | Atom(_))) => !multiline,
+        (_, next) => !matches!(next, None | Some(Bare(')' | '|') | Escaped(')' | '|'))),
     }
 }

@@ -12,7 +12,7 @@ mod tokens;
 pub(crate) use spelling::{LINE_END, NEWLINE, RAW_BYTE, Regex, parse};
 use spelling::{for_pcre, literal, raw_byte};
 pub(crate) use tokens::has_capital;
-use tokens::{characters, tokens};
+use tokens::{Token, characters, tokens};
 
 use crate::options::{Dialect, Options};
 
@@ -43,7 +43,7 @@ pub(crate) fn translate(pattern: &[u8], options: Options) -> Result<Regex, Strin
                 {
                     Ok(Regex::Linear(regex))
                 }
-                (_, Ok(typed)) => Ok(Regex::Backtracking(typed.into())),
+                (_, Ok(typed)) => Ok(Regex::Backtracking(perl::with_newlines(typed))),
                 (None, Err(_)) => Err(not_utf8.into()),
             }
         }
@@ -66,4 +66,12 @@ pub(crate) fn translate(pattern: &[u8], options: Options) -> Result<Regex, Strin
 
 pub(crate) fn guessed_dialect(pattern: &[u8]) -> Option<Dialect> {
     Some(guess::dialect(&tokens(pattern, true).ok()?, false))
+}
+
+/// The first letter that is only a letter after a backslash, where Perl or ripgrep see more in it.
+pub(crate) fn plain_escape(pattern: &[u8]) -> Option<char> {
+    tokens(pattern, true).ok()?.into_iter().find_map(|token| match token {
+        Token::Escaped(letter) if "AZRQhevfu".contains(letter) => Some(letter),
+        _ => None,
+    })
 }

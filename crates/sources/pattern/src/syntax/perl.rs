@@ -57,6 +57,28 @@ pub(super) fn spell(pattern: &[u8], multiline: bool) -> Option<String> {
     Some(out)
 }
 
+/// A pattern for PCRE2 as it was typed, but with each `\n` spelled so that it can match a CRLF too.
+pub(super) fn with_newlines(mut typed: &str) -> String {
+    let (mut out, mut in_class) = (String::new(), false);
+    while let Some(first) = typed.chars().next() {
+        let through = |end: &str| typed.find(end).map_or(typed.len(), |at| at + end.len());
+        let length = match typed.as_bytes() {
+            [b'\\', b'Q', ..] => through(r"\E"),
+            [b'\\', next, ..] if next.is_ascii() => 2,
+            [b'[', b':', ..] if in_class => through("]"),
+            // A `]` that comes first is a member.
+            [b'[', b']', ..] if !in_class => 2,
+            [b'[', b'^', b']', ..] if !in_class => 3,
+            _ => first.len_utf8(),
+        };
+        let piece;
+        (piece, typed) = typed.split_at(length);
+        out += if piece == r"\n" && !in_class { NEWLINE } else { piece };
+        in_class = first == '[' || (in_class && first != ']');
+    }
+    out
+}
+
 /// Escapes that the engine lacks or reads otherwise. A line is all that a pattern sees.
 fn escape(letter: char) -> Option<&'static str> {
     Some(match letter {

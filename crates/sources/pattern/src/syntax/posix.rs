@@ -99,8 +99,17 @@ impl Speller<'_> {
             Bare('.') if next == Some(&Bare('*')) => self.atom(ANY_BYTE),
             Bare('.') => self.atom("."),
             // In `$HOME` and `a ^ b` an anchor could never match, so the sign is text.
-            Bare(sign @ ('^' | '$')) if self.guessed && guess::is_hemmed_in(self.tokens, at) => {
+            Bare(sign @ ('^' | '$'))
+                if self.guessed && guess::is_hemmed_in(self.tokens, at, self.multiline) =>
+            {
                 self.atom(&literal(sign));
+            }
+            // `-U` is ripgrep's flag, so these are its anchors.
+            Bare('^') if self.guessed && self.multiline => self.anchor("^"),
+            Bare('$') if self.guessed && self.multiline => self.anchor(LINE_END),
+            Escaped('A') if self.guessed && self.multiline && at_start => self.anchor(r"\A"),
+            Escaped('z') if self.guessed && next.is_none() => {
+                self.anchor(if self.multiline { r"\z" } else { LINE_END });
             }
             Bare('^') if self.extended || at_start => self.anchor("^"),
             Bare('$')

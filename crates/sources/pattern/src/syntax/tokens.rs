@@ -70,6 +70,12 @@ fn long_escape(rest: &[char]) -> Option<Spelled> {
         ['\\', 'p' | 'P' | 'x' | 'u', '{', inside @ ..] => {
             inside.iter().take(64).position(|&c| c == '}')? + 4
         }
+        // A longer word is a folder or a macro, as in `\PSR`.
+        ['\\', 'p' | 'P', 'L' | 'M' | 'N' | 'P' | 'S' | 'Z' | 'C', after @ ..]
+            if !after.first().is_some_and(char::is_ascii_alphabetic) =>
+        {
+            3
+        }
         ['\\', 'x', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => 4,
         _ => return None,
     };

@@ -73,7 +73,11 @@ impl<'a> Matches<'a> {
     }
 
     pub fn is_wanted(&self) -> bool {
-        self.asked.pattern.is_some() || (self.asked.until.is_some() && self.awaited.is_none())
+        self.asked.pattern.is_some() || self.is_waiting()
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.asked.until.is_some() && self.awaited.is_none()
     }
 
     /// Each row of a line, which a CR ends, is tested by itself.

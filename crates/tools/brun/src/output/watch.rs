@@ -155,6 +155,14 @@ impl Receiver for Seen<'_> {
         }
     }
 
+    fn wants_drafts(&self) -> bool {
+        self.matches.is_waiting()
+    }
+
+    fn draft(&mut self, row: &[u8]) {
+        self.matches.test_open_line(row);
+    }
+
     fn moved(&mut self, to: Move) {
         self.kept.has_lines = true;
         self.redraws.moved(to);

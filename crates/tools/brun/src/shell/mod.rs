@@ -34,15 +34,16 @@ impl Shell {
     fn probes(self, id: usize, stages: &Pipeline, to: RawFd) -> Vec<(usize, String)> {
         match self {
             // The probe leaves `$?` as it was, and is hidden from `set -x`, `set -e` and ERR traps.
+            // `[*]` would join the statuses with the line's own IFS.
             Self::Bash => {
-                let tell = format!("builtin echo {id} 0 ${{PIPESTATUS[*]}} >&{to}; (exit $?)");
+                let tell = format!("builtin echo {id} 0 ${{PIPESTATUS[@]}} >&{to}; (exit $?)");
                 let probe = format!("; {{ eval \"{tell}\"; }} 2>/dev/null && :; }}");
                 vec![(stages[0].start, "{ ".into()), (stages[stages.len() - 1].end, probe)]
             }
             // There is no PIPESTATUS, but each stage is a subshell that can speak for itself.
             Self::Posix => (stages.iter().enumerate())
                 .flat_map(|(index, stage)| {
-                    let trap = format!("{{ trap 'echo {id} {index} $? >&{to}' EXIT; ");
+                    let trap = format!("{{ trap 'echo {id} {index} \"$?\" >&{to}' EXIT; ");
                     [(stage.start, trap), (stage.end, "; }".into())]
                 })
                 .collect(),

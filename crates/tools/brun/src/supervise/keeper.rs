@@ -359,7 +359,7 @@ impl Keeper<'_> {
                     self.saved.record(&change);
                 }
                 report.notes.extend(self.saved.log.gap().map(|gap| gap.note()));
-                report.show_chosen(&verdict, self.args.pattern.as_ref())
+                report.show_chosen(&verdict, &self.args.pattern)
             }
         }
     }

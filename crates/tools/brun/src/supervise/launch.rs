@@ -34,7 +34,7 @@ pub(super) fn launch(args: &Brun) -> Result<Launched> {
     let own = |error: io::Error| Error::new(format!("cannot make a pipe: {}", cause(&error)));
     let (mut pipefail, mut channel) = (None, None);
     let mut command;
-    if let Some(line) = &args.shell {
+    if let Some(line) = args.line() {
         let shell = if exists(b"bash") { Shell::Bash } else { Shell::Posix };
         command = Command::new(shell.program());
         match Pipefail::prepare(shell, line.as_bytes(), is_inherited).map_err(own)? {
@@ -51,7 +51,7 @@ pub(super) fn launch(args: &Brun) -> Result<Launched> {
     let (output, writer) = io::pipe().map_err(own)?;
     command.process_group(0).stdout(writer.try_clone().map_err(own)?).stderr(writer);
     // In `python x | head`, small writes would meet a closed pipe that one large write does not.
-    if pipefail.is_none() || args.wait.is_some() || args.until.is_some() {
+    if pipefail.is_none() || args.wait.is_some() || !args.until.is_empty() {
         for (name, value) in UNBUFFERED.into_iter().filter(|it| std::env::var_os(it.0).is_none()) {
             // SAFETY: there is no other thread.
             unsafe { std::env::set_var(name, value) };

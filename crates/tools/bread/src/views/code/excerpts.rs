@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use bounded_base::view::{self, Row, Sink};
 use bounded_base::{Error, Exit, Result, Sort, counted, escape};
 use bounded_input::Lines;
-use bounded_outline::{Holder, Language, Outline, Wanted, read_source};
+use bounded_outline::{Found, Holder, Language, Outline, Wanted, read_source};
 use bounded_page::{Page, Rendered, Room, Row as PageRow, Style};
 
 use super::reading::{language_of, numbered, show_line};
@@ -146,6 +146,11 @@ fn show_named(
         if let Some(other) = found.first() {
             rows.note(format!("there is no {name}; this is {}", other.symbol));
         }
+    }
+    // An id is a whole name, so `test_a` is not the method `T.test_a` where there are both.
+    let is_exact = |each: &Found| each.symbol == name.replace("::", ".");
+    if found.iter().any(is_exact) {
+        found.retain(is_exact);
     }
     if found.is_empty() {
         return Err(view::Error::Invalid(unknown(&wanted, &outline.nearest(&wanted, 5), true)));

@@ -184,7 +184,8 @@ fn member(cursor: &mut Cursor, scope: Scope, modified: bool) -> Option<Header> {
     let mut name = key(cursor)?;
     let mut owner = 0..0;
     if cursor.previous.text == b"require" && cursor.is(b"(") {
-        cursor.skip()?;
+        // A module that is given a member, as opposed to a method of that name.
+        cursor.attempt(|cursor| cursor.skip().filter(|_| cursor.is(b".") || cursor.is(b"[")));
     }
     while cursor.is(b".") || cursor.is(b"[") && cursor.on_same_line() {
         if !matches!(cursor.previous.text, b"prototype" | b"this") {
