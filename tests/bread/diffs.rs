@@ -208,3 +208,12 @@ fn a_diff_takes_several_paths_and_a_document_refuses_them() {
     assert_eq!(sandbox.sh("bread --path r --path p x.patch").exits(0).out, a + &c);
     sandbox.sh("bread --path .a --path .c x.json").exits(2).says("--path takes one value");
 }
+
+#[test]
+fn a_change_of_type_is_named_and_counted_once() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("mkdir -p a b/z; echo x >a/z; :>a/big; seq 3000 >b/big").exits(0);
+    sandbox.sh("diff -ru a b | bread").says("2 files").says("z T");
+    let retype = "cd a; git init -q; git add .; rm z; ln -s big z; seq 3000 >big";
+    sandbox.sh(&format!("{retype}; git diff | bread")).says("showing 1 whole, of 2");
+}

@@ -72,3 +72,46 @@ fn a_string_that_comes_in_pieces_is_one_row() {
     sandbox.sh("bread --no-limit --raw --path .s a.json | cmp - want").exits(0);
     assert_eq!(sandbox.sh("bread --json --path .s a.json").bounded().json()["total"], 1);
 }
+
+#[test]
+fn a_tables_time_is_found_in_any_spelling_and_never_in_an_id() {
+    let sandbox = Sandbox::new();
+    for (header, row) in [
+        ("id,created", "1712345678,03/D/2024 10:00"),
+        ("id,date,time", "1712345678,\"03/D/2024\",\"10:00:00\""),
+        ("date,id,time", "2024-03-D,1712345678,10:00:00"),
+        ("id,created,closed", "1712345678,D/03/2024 10:00,15/01/2024"),
+    ] {
+        let undated =
+            row.replace("03/D/2024", "").replace("2024-03-D", "").replace("D/03/2024 10:00", "");
+        let rows = [row.replace('D', "25"), undated, row.replace('D', "26")].join("\n");
+        let ran =
+            sandbox.write("t.csv", format!("{header}\n{rows}\n")).sh("bread --count-by 1h t.csv");
+        assert_eq!(ran.says("left out 1 row").data(), "1 2024-03-25 10:00\n1 2024-03-26 10:00\n");
+    }
+    sandbox.write("t.csv", "id,created_at\n1712345678,1711360800\n");
+    assert_eq!(sandbox.sh("bread --count-by 1d t.csv").all(), "1 2024-03-25\n");
+}
+
+#[test]
+fn a_window_never_gives_part_of_a_record() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", "at,msg\n2024-03-01,\"a\nb\"\n2024-03-02,\"c\nd\"\n");
+    let last = sandbox.sh("bread --since 2024-03-01 --tail 1 t.csv").data();
+    assert_eq!(last, "at,msg\n4:2024-03-02,\"c\\nd\"\n");
+    sandbox.write("m.json", "{\n \"a\":1,\n \"time\":\"2024-03-01T10:00:00Z\"\n}\n".repeat(2));
+    for line in ["bread --until 2024-03-02 m.json", "cat m.json | bread --until 2024-03-02"] {
+        sandbox.sh(line).exits(2).says("--where");
+    }
+    assert_eq!(sandbox.sh("bread --count-by 1d m.json").data(), "2 2024-03-01\n");
+}
+
+#[test]
+fn a_header_that_is_narrower_than_its_rows_is_no_title() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "name,city,,\nann,Oslo,y,z\nbob,Rome,w,q\n");
+    assert_eq!(sandbox.sh("bread --count-by city a.csv").data(), "1 Oslo\n1 Rome\n");
+    sandbox.write("p.csv", "price\r\n1,5\r\n1,5\r\n3,25\r\n");
+    assert_eq!(sandbox.sh("bread --count-by price p.csv").all(), "2 1,5\n1 3,25\n");
+    sandbox.sh("bread --where 'city!=Oslo && name=bob' a.csv").says("repeat --where");
+}

@@ -210,7 +210,7 @@ impl Overview for Diff {
             frame.truncated = Some(format!(
                 "{}; showing {} whole, of {} in {}",
                 if names_all { "every file is named" } else { "files are added up by folder" },
-                files.len(),
+                self.changes.listed().filter(|file| files.contains(&file.first_line)).count(),
                 counted(self.changes.files(), "section"),
                 frame.total_of("line"),
             ));

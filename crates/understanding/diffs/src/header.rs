@@ -135,6 +135,12 @@ fn read_one_liner(file: &mut File, line: &[u8]) -> Option<()> {
     let after = |prefix: &str| line.strip_prefix(prefix.as_bytes());
     if let Some(names) = after("Binary files ") {
         (file.spelled, file.binary) = (split_names(names.strip_suffix(b" differ")?, " and "), true);
+    } else if let Some(names) = after("Symbolic links ") {
+        file.spelled = split_names(names.strip_suffix(b" differ")?, " and ");
+    } else if let Some(sides) = after("File ") {
+        let (old, new) = sides.split_once_str(" while file ")?;
+        let name = |side: &[u8]| Some(unquoted(side.rsplit_once_str(" is a ")?.0));
+        (file.spelled, file.status) = ([name(old)?, name(new)?], Status::Retyped);
     } else if let Some(place) = after("Only in ") {
         let (folder, name) = place.split_once_str(": ")?;
         file.path = [folder.strip_suffix(b"/").unwrap_or(folder), b"/", name].concat();

@@ -53,7 +53,7 @@ enum Bound {
 #[derive(Clone)]
 struct Findings {
     has_held: bool,
-    /// A regex has matched, whether or not the test is negated.
+    /// A value has passed, whether or not the test is negated.
     has_matched: bool,
     /// What the field held until then, to explain an empty result.
     seen: Tally,
@@ -172,6 +172,7 @@ impl<'a> Condition<'a> {
             passes |= self.passes(value, value_type);
             is_missing = false;
         }
+        self.findings.has_matched |= passes;
         self.findings.missing += u64::from(is_missing);
         self.findings.has_held |= passes != self.negated;
         passes != self.negated
@@ -206,11 +207,7 @@ impl<'a> Condition<'a> {
                 }
                 false
             }
-            Test::Matches(pattern) => {
-                let is_match = pattern.is_match(found);
-                findings.has_matched |= is_match;
-                is_match
-            }
+            Test::Matches(pattern) => pattern.is_match(found),
             Test::Compares(passing, bound) => {
                 let found = found.trim_ascii();
                 let order = match bound {
@@ -263,6 +260,12 @@ impl<'a> Condition<'a> {
             as_operators(self.value.as_bytes()).into_iter().for_each(|note| sink.note(note));
         }
         let (field, value) = (brief(self.field.as_bytes(), 80), brief(self.value.as_bytes(), 80));
+        let is_compound = [",", "|", "&", " and ", " or ", " AND ", " OR "]
+            .iter()
+            .any(|sign| self.value.contains(sign));
+        if is_compound && matches!(self.test, Test::Equals(_)) && !self.findings.has_matched {
+            sink.note(format!("no {field} is `{value}`; repeat --where for several tests, or use ~ for alternatives"));
+        }
         let mut note = |examples: &Examples, remark: &dyn Fn() -> String| {
             if let Some((count, first)) = &examples.0 {
                 let values = counted(*count, "value");

@@ -11,4 +11,4 @@ mod words;
 pub use entries::{entries, entries_from};
 pub use shape::{Shapes, shape};
 pub use summary::summarize;
-pub use time::{Histogram, Window, has_timestamp};
+pub use time::{Form, Histogram, Window, has_timestamp, suggests_time};

@@ -98,6 +98,14 @@ impl<'a> Pieces<'a> {
             let query = line[end..].iter().take_while(|&&byte| byte > b' ' && byte != b'"');
             end += query.count();
         }
+        // In Squid's `TCP_MISS/503` the status is a piece of its own.
+        if let [name @ .., b'/', _, _, _] = &line[start..end]
+            && name.starts_with(b"TCP_")
+            && is_code(line, end - 3..end)
+        {
+            (self.at, self.after_value) = (end - 3, false);
+            return Piece { kind: PieceKind::Word, text: name, start };
+        }
         let text = &line[start..end];
         let kind = if classes == DIGIT && is_code(line, start..end) {
             PieceKind::Code
@@ -169,9 +177,11 @@ impl<'a> Iterator for Pieces<'a> {
 /// Whether `number` is an HTTP status or a numeric level, going by what stands before it.
 #[inline]
 pub(crate) fn is_code(line: &[u8], number: Range<usize>) -> bool {
-    let before = &line[..number.start];
+    let (before, after) = (&line[..number.start], &line[number.end..]);
     match line[number] {
-        [class @ b'1'..=b'5', b'0'..=b'9', b'0'..=b'9'] => is_status(before, class),
+        [class @ b'1'..=b'5', b'0'..=b'9', b'0'..=b'9'] => {
+            is_status(before, class) || is_status_column(before, after)
+        }
         [b'1'..=b'6', b'0'] => field_name(before).is_some_and(|name| name.ends_with(b"\"level")),
         _ => false,
     }
@@ -199,13 +209,49 @@ fn is_status(before: &[u8], class: u8) -> bool {
             let mut words = before.rsplit(|&byte| byte == b' ').skip(1);
             LEADS.iter().any(|lead| ends_with(before, lead))
                 || words.next().is_some_and(|path| path.starts_with(b"/"))
-                    && matches!(
-                        words.next(),
-                        Some(b"GET" | b"POST" | b"PUT" | b"PATCH" | b"DELETE" | b"HEAD")
-                    )
+                    && words.next().is_some_and(is_method)
         }
         _ => false,
     }
+}
+
+/// The places in which access logs without a quoted request keep their status.
+fn is_status_column(before: &[u8], after: &[u8]) -> bool {
+    let last_word =
+        || before.trim_ascii_end().rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+    let are_numbers = |text: &[u8], separator: u8, count: usize| {
+        text.split(|&byte| byte == separator).count() == count
+            && text
+                .iter()
+                .all(|&byte| byte == separator || matches!(byte, b'0'..=b'9' | b'-' | b'+'))
+    };
+    let is_in_place = match (before, after) {
+        // Between bars as in gin, or in brackets.
+        ([.., b'|', b' '], [b' ', b'|', ..])
+        | ([.., b' ', b'['], [b']', b' ', b'A'..=b'Z', ..]) => true,
+        // After Squid's result, after HAProxy's five timers, or before IIS's last three numbers.
+        ([.., b'A'..=b'Z', b'/'], [b' ', ..]) => last_word().starts_with(b"TCP_"),
+        ([.., b'0'..=b'9', b' '], [b' ', b'0'..=b'9' | b'+', ..])
+            if are_numbers(last_word(), b'/', 5) =>
+        {
+            true
+        }
+        ([.., b' '], [b' ', b'0'..=b'9', ..]) => {
+            after.len() < 32 && are_numbers(after.trim_ascii(), b' ', 3)
+        }
+        _ => false,
+    };
+    is_in_place
+        && [before, after]
+            .iter()
+            .any(|part| part.split(|byte| b" \"".contains(byte)).any(is_method))
+}
+
+fn is_method(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"GET" | b"POST" | b"PUT" | b"PATCH" | b"DELETE" | b"HEAD" | b"OPTIONS" | b"CONNECT"
+    )
 }
 
 /// The text up to the end of a field's name, if `before` ends like `"name": ` or `name=`.

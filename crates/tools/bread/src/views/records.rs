@@ -18,7 +18,7 @@ pub(super) fn applies(request: &Request<'_>, input: &Input<'_>) -> bool {
         // It has the summary of a log.
         None | Some(Format::Logfmt) => false,
         Some(Format::Csv | Format::Tsv) => true,
-        Some(format) if view.has_window() => format == Format::Json && timed::is_tree(input),
+        Some(format) if view.has_window() => !format.is_read_by_lines() && timed::is_tree(input),
         Some(format) => view.summary || !format.is_read_by_lines(),
     };
     view.selects_records() || (is_own_view && !by_lines)

@@ -30,7 +30,7 @@ pub(super) fn run(
         && !(query.names_fields() || query.summary)
     {
         sink.header(&heading.text)?;
-        let remarks = each_line(input, window, Some(heading), |line, text| {
+        let remarks = each_line(input, window, Some(heading), RowLines::Escaped, |line, text| {
             if query.matcher.is_some_and(|matches| !matches(text)) {
                 return Ok(());
             }
@@ -43,7 +43,7 @@ pub(super) fn run(
     std::thread::scope(|scope| {
         let entries = scope.spawn(|| {
             let (mut out, mut last) = (BufWriter::new(writer), 0);
-            each_line(input, window, heading.as_ref(), |line, text| {
+            each_line(input, window, heading.as_ref(), RowLines::Kept, |line, text| {
                 // Empty lines stand for those that are left out, so that each keeps its number.
                 let blanks = io::repeat(b'\n').take(line - std::mem::replace(&mut last, line) - 1);
                 let written = io::copy(&mut blanks.chain(text).chain(&b"\n"[..]), &mut out);
@@ -65,6 +65,7 @@ fn each_line(
     input: &mut dyn Read,
     window: &Window,
     heading: Option<&Heading>,
+    row_lines: RowLines,
     mut take: impl FnMut(u64, &[u8]) -> Result<()> + Send,
 ) -> Result<Collected> {
     let mut remarks = Collected::default();
@@ -72,7 +73,7 @@ fn each_line(
         let Given::Row(row) = given else { return Ok(()) };
         row.line.zip(original(heading, row.text)).map_or(Ok(()), |(line, text)| take(line, text))
     });
-    as_log(input, heading, RowLines::Kept, &mut lines, |log, sink| {
+    as_log(input, heading, row_lines, &mut lines, |log, sink| {
         bounded_logs::entries(log, window, sink)
     })?;
     drop(lines);
@@ -82,7 +83,9 @@ fn each_line(
 /// Whether the input is a document whose records cannot be told apart by its lines.
 pub(super) fn is_tree(input: &Input<'_>) -> bool {
     match input.kind {
-        InputKind::Document(Format::Json) => bounded_documents::is_nested(input.start()),
+        InputKind::Document(Format::Json | Format::JsonLines) => {
+            bounded_documents::is_nested(input.start())
+        }
         kind => matches!(kind, InputKind::Document(Format::Yaml | Format::Toml)),
     }
 }
@@ -104,11 +107,11 @@ pub(super) fn as_log(
     let Some(heading) = heading else { return read(input, sink) };
     let mut lines = DatedLines::new(input, heading, row_lines);
     read(&mut lines, sink)?;
-    if let [column, others @ ..] = &heading.date_columns[..] {
+    if let [column, others @ ..] = &heading.times.dates[..] {
         let (name, undated) = (&heading.names[*column], counted(lines.undated, "row"));
         if !others.is_empty() {
             let advice = match row_lines {
-                RowLines::Kept => "--where compares any other",
+                RowLines::Kept | RowLines::Escaped => "--where compares any other",
                 RowLines::Joined => "--fields picks another",
             };
             sink.note(format!("the times are those of column {name}; {advice}"));

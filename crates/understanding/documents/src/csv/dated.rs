@@ -11,7 +11,6 @@ use bstr::ByteSlice;
 use super::layout::Heading;
 use super::rows::{Record, Rows};
 use crate::blocks::{self, Input};
-use crate::date::looks_like_date;
 
 /// Comes between the date and the line.
 const SEPARATOR: &str = " \u{1f}";
@@ -23,10 +22,12 @@ pub enum RowLines {
     Kept,
     /// They become one line, so that the row is counted once.
     Joined,
+    /// They become one line with `\n` for each break, as a table's views show them.
+    Escaped,
 }
 
 /// The lines of the heading, and of rows that have no date, are empty. In a table with no column of
-/// ISO dates, the rows stay as they are.
+/// dates, the rows stay as they are.
 pub struct DatedLines<'a> {
     input: Input<'a>,
     heading: &'a Heading,
@@ -57,7 +58,7 @@ impl<'a> DatedLines<'a> {
 
     /// The table's own line within one of these.
     pub fn original<'l>(heading: &Heading, line: &'l [u8]) -> Option<&'l [u8]> {
-        if heading.date_columns.is_empty() {
+        if heading.times.dates.is_empty() {
             return (!line.is_empty()).then_some(line);
         }
         line.split_once_str(SEPARATOR).map(|(_, original)| original)
@@ -71,16 +72,21 @@ impl<'a> DatedLines<'a> {
             if record.span.line <= self.heading.last_line || record.width() == 0 {
                 continue;
             }
-            let column = self.heading.date_columns.first();
-            let Some(prefix) =
-                column.map_or(Some(Default::default()), |&column| prefix(&record, column))
-            else {
-                self.undated += 1;
-                continue;
+            let prefix = match self.heading.times.of_row(&record) {
+                Some([date, clock]) => [date, b" ", clock, SEPARATOR.as_bytes()],
+                None if self.heading.times.dates.is_empty() => Default::default(),
+                None => {
+                    self.undated += 1;
+                    continue;
+                }
             };
             let mut row = Cow::from(&unread[record.span.start..rows.offset]);
-            if self.row_lines == RowLines::Joined && record.span.end_line > record.span.line {
-                row = row.replace([self.heading.dialect.line_end], " ").into();
+            if self.row_lines != RowLines::Kept && record.span.end_line > record.span.line {
+                let joint = if self.row_lines == RowLines::Joined { " " } else { "\\n" };
+                row = row
+                    .replace("\r\n", joint)
+                    .replace([self.heading.dialect.line_end], joint)
+                    .into();
             }
             let lines = row.split(|&byte| byte == self.heading.dialect.line_end);
             for (line, number) in lines.zip(record.span.line..) {
@@ -98,18 +104,6 @@ impl<'a> DatedLines<'a> {
         self.input.advance(rows.offset);
         Ok(())
     }
-}
-
-/// The pieces of what goes before a row's lines, if it has a date.
-fn prefix(record: &Record, column: usize) -> Option<[&[u8]; 4]> {
-    let date = record.cell(column).trim_ascii();
-    // A time of day may have the next column to itself.
-    let clock = match record.cell(column + 1).trim_ascii() {
-        _ if date.len() > 10 => &b""[..],
-        clock @ ([b'0'..=b'9', b':', _, _, ..] | [b'0'..=b'9', _, b':', _, _, ..]) => clock,
-        _ => b"00:00:00",
-    };
-    looks_like_date(date).then_some([date, b" ", clock, SEPARATOR.as_bytes()])
 }
 
 impl Read for DatedLines<'_> {

@@ -7,9 +7,9 @@ use bstr::ByteSlice;
 
 use super::columns::Columns;
 use super::rows::{Dialect, Record, Rows, Span};
-use crate::date::looks_like_date;
+use super::times::TimeColumns;
 use crate::format::Format;
-use crate::number::Number;
+use crate::number::{Number, is_integer};
 
 pub const SAMPLE_BYTES: usize = 64 << 10;
 const SAMPLE_ROWS: usize = 100;
@@ -22,8 +22,7 @@ pub struct Heading {
     /// The header as it is written, on one line.
     pub text: Vec<u8>,
     pub names: Vec<String>,
-    /// The columns that hold ISO dates in at least half of the first rows.
-    pub date_columns: Vec<usize>,
+    pub times: TimeColumns,
     pub is_followed_by_a_row: bool,
     pub(super) dialect: Dialect,
 }
@@ -44,15 +43,12 @@ impl Heading {
         let lines = lines
             .take((end_line - line) as usize + 1)
             .map(|line| line.trim_end_with(|c| c == '\r'));
-        let has_dates = |&column: &usize| {
-            let dates = body.iter().filter(|row| looks_like_date(row.cell(column).trim_ascii()));
-            2 * dates.count() >= body.len().max(1)
-        };
+        let names = Columns::of(header).names;
         Some(Self {
             last_line: end_line,
             text: bstr::join("\\n", lines).replace("\n", "\\n"),
-            names: Columns::of(header).names,
-            date_columns: (0..header.width()).filter(has_dates).collect(),
+            times: TimeColumns::of(&names, body),
+            names,
             is_followed_by_a_row: !body.is_empty(),
             dialect: Dialect { columns: header.cells().len(), ..layout.dialect },
         })
@@ -153,6 +149,13 @@ impl Reading {
         {
             return (0, 1);
         }
+        // Numbers such as `1,5` under a single name have a decimal comma.
+        let is_decimal = |row: &Record| {
+            row.cells().len() <= 2 && row.cells().all(|cell| is_integer(cell.trim_ascii()))
+        };
+        if self.delimiter == b',' && above == 1 && self.rows[1..].iter().all(is_decimal) {
+            return (0, 0);
+        }
         (split + agreeing, usual)
     }
 }
@@ -186,8 +189,9 @@ fn title_rows(rows: &[Record]) -> usize {
     let Some(full) = start.iter().position(|row| !is_remark(row) && row.width() >= usual) else {
         return first;
     };
+    let is_wordy = rows[first].cells().any(|cell| cell.find_byteset(" :").is_some());
     let is_better = looks_like_names(&rows[full])
-        && (2 * rows[first].width() <= usual
+        && ((2 * rows[first].width() <= usual && is_wordy)
             || !looks_like_names(&rows[first])
             || rows.get(full + 1).is_some_and(has_number));
     if is_better { full } else { first }

@@ -9,6 +9,7 @@ mod layout;
 mod profile;
 mod rows;
 mod table;
+mod times;
 
 use std::io::Read;
 

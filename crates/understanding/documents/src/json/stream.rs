@@ -181,12 +181,16 @@ pub fn format_of(text: &[u8]) -> Option<Format> {
     }
 }
 
-/// Whether an input that starts with `text` is one document with a list of objects in it, which do
-/// not have a line each.
+/// Whether an input that starts with `text` holds objects that do not have a line each: in a list, or
+/// one after another as jq prints them.
 pub fn is_nested(text: &[u8]) -> bool {
     let has_list = memchr::memchr_iter(b'[', text)
         .any(|at| text[at + 1..].trim_ascii_start().starts_with(b"{"));
     let second_line = text.split(|&byte| byte == b'\n').nth(1).unwrap_or_default().trim_ascii();
     let has_a_line_each = matches!(second_line, [b'{', .., b'}'] | [b'{', .., b'}', b',']);
-    has_list && !has_a_line_each && format_of(text) == Some(Format::Json)
+    match format_of(text) {
+        Some(Format::Json) => has_list && !has_a_line_each,
+        Some(_) => matches!(text, [b'{', b'\n' | b'\r', ..]),
+        None => false,
+    }
 }

@@ -99,7 +99,10 @@ impl<'a> Header<'a> {
                 return true;
             }
         }
-        if !words_follow || is_trouble(field) {
+        if !words_follow
+            || is_trouble(field)
+            || field.iter().any(|piece| piece.kind == PieceKind::Code)
+        {
             return false;
         }
         if field[0].text == b"[" {
@@ -110,8 +113,7 @@ impl<'a> Header<'a> {
             return true;
         }
         let is_call = matches!(field, [name, open, ..] if name.kind == PieceKind::Numbered && open.text == b"(");
-        !is_call
-            && field.iter().all(|piece| !matches!(piece.kind, PieceKind::Word | PieceKind::Code))
+        !is_call && field.iter().all(|piece| piece.kind != PieceKind::Word)
     }
 }
 

@@ -142,6 +142,9 @@ impl Histogram {
                 self.step / DAY
             ));
         }
+        if self.step == 7 * DAY && !self.counts[Detail::NoYear as usize].is_empty() {
+            notes.push("the log has no year, so its weeks may not start on a Monday".into());
+        }
         if self.continuing > 0 {
             notes.push(format!(
                 "counting entries, not the {} continuing them",

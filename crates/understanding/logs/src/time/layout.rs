@@ -17,7 +17,7 @@ const REACH: usize = 300;
 pub(super) enum StampPosition {
     Start(Form),
     /// In a field of JSON or logfmt: `"time":` or `ts=`.
-    Field(Vec<u8>),
+    Field(Form, Vec<u8>),
     /// After this many words.
     Inside(Form, usize),
 }
@@ -30,7 +30,7 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(place: StampPosition) -> Self {
         let field = match &place {
-            StampPosition::Field(name) => Some(Finder::new(name).into_owned()),
+            StampPosition::Field(_, name) => Some(Finder::new(name).into_owned()),
             _ => None,
         };
         Self { place, field }
@@ -38,9 +38,25 @@ impl Layout {
 
     /// The name of the field that holds the times, unless it is one that says so itself.
     pub fn unusual_field(&self) -> Option<String> {
-        let StampPosition::Field(field) = &self.place else { return None };
-        let name = bounded_base::escape::name(field);
-        (!is_time_field(field)).then(|| name.trim_matches(['"', ':', '=', ' ']).to_owned())
+        let StampPosition::Field(_, field) = &self.place else { return None };
+        (!is_time_field(field)).then(|| name_of(field))
+    }
+
+    /// The name of the field that holds the times, if `line` is a JSON record and so needs its own.
+    pub fn field_of_record(&self, line: &[u8]) -> Option<&[u8]> {
+        match (&self.place, line.trim_ascii_end()) {
+            (StampPosition::Field(_, field), [b'{', .., b'}']) if field.starts_with(b"\"") => {
+                Some(field)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn has_dates(&self) -> bool {
+        let (StampPosition::Start(form)
+        | StampPosition::Field(form, _)
+        | StampPosition::Inside(form, _)) = self.place;
+        form != Form::Time
     }
 
     /// The line's timestamp, if the line starts an entry.
@@ -48,16 +64,40 @@ impl Layout {
     pub fn stamp(&self, line: &[u8]) -> Option<Stamp> {
         let usual = match self.place {
             StampPosition::Start(form) => Stamp::read_as(form, &line[opening(line)..]),
-            StampPosition::Field(_) => in_field(self.field.as_ref()?, line),
+            StampPosition::Field(..) => in_field(self.field.as_ref()?, line),
             StampPosition::Inside(form, words) => inside(form, words, line),
         };
         usual.or_else(|| entry_of_other_format(line))
     }
 }
 
+/// `at` for `"at":` or `at=`.
+pub(super) fn name_of(field: &[u8]) -> String {
+    bounded_base::escape::name(field).trim_matches(['"', ':', '=', ' ']).to_owned()
+}
+
+/// The timestamp at `at`. In a JSON string, PHP escapes its slashes and .NET the plus of its zone.
+#[inline]
+fn stamp_at(line: &[u8], at: usize) -> Option<Stamp> {
+    let plain = Stamp::read(&line[at..]);
+    if plain.is_some_and(|stamp| line.get(at + stamp.length) != Some(&b'\\')) {
+        return plain;
+    }
+    unescaped(line, at).or(plain)
+}
+
+fn unescaped(line: &[u8], at: usize) -> Option<Stamp> {
+    const LONGEST: usize = 80;
+    let rest = line[at.checked_sub(1)?..].strip_prefix(b"\"")?;
+    let length = memchr::memchr(b'"', &rest[..rest.len().min(LONGEST)])?;
+    memchr::memchr(b'\\', &rest[..length])?;
+    let text: String = serde_json::from_slice(&line[at - 1..=at + length]).ok()?;
+    Stamp::read(text.as_bytes()).map(|stamp| Stamp { length, ..stamp })
+}
+
 /// Whether a record, which is one line, holds a time anywhere.
 pub fn has_timestamp(line: &[u8]) -> bool {
-    word_starts(line, 16 << 10).any(|at| Stamp::read(&line[at..]).is_some())
+    word_starts(line, 16 << 10).any(|at| stamp_at(line, at).is_some())
 }
 
 /// Every place on the line that holds a timestamp, from left to right.
@@ -65,13 +105,13 @@ pub(super) fn places(line: &[u8]) -> impl Iterator<Item = StampPosition> {
     let reach = if line.starts_with(b"{") { line.len().min(16 << 10) } else { REACH };
     let mut end = 0;
     word_starts(line, reach).filter_map(move |at| {
-        let stamp = (at >= end).then(|| Stamp::read(&line[at..]))??;
+        let stamp = (at >= end).then(|| stamp_at(line, at))??;
         end = at + stamp.length;
         if at == opening(line) {
             return Some(StampPosition::Start(stamp.form));
         }
         match field_before(&line[..at]) {
-            Some(name) => Some(StampPosition::Field(name.to_vec())),
+            Some(name) => Some(StampPosition::Field(stamp.form, name.to_vec())),
             None if continues_entry(line) => None,
             None => Some(StampPosition::Inside(stamp.form, count_words(&line[..at]))),
         }
@@ -104,6 +144,17 @@ pub(super) fn is_time_field(field: &[u8]) -> bool {
     ];
     let letters = || field.iter().filter(|byte| byte.is_ascii_alphabetic());
     NAMES.iter().any(|name| letters().map(u8::to_ascii_lowercase).eq(name.bytes()))
+}
+
+/// Whether a field or column of this name may hold a time, so that its number is not an id or a size.
+pub fn suggests_time(name: &[u8]) -> bool {
+    let name = name_of(name);
+    let lower = name.to_ascii_lowercase();
+    is_time_field(name.as_bytes())
+        || ["_at", "At", "_on", "_ts"].iter().any(|ending| name.ends_with(ending))
+        || ["time", "date", "epoch", "creat", "start", "when"]
+            .iter()
+            .any(|part| lower.contains(part))
 }
 
 /// The length of what may come before a timestamp that still starts its line.
@@ -165,7 +216,7 @@ fn in_field(field: &Finder<'_>, line: &[u8]) -> Option<Stamp> {
         if before.last().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') {
             continue;
         }
-        let Some(stamp) = Stamp::read(value.rest) else { continue };
+        let Some(stamp) = stamp_at(line, line.len() - value.rest.len()) else { continue };
         // An object inside the record may have a time of its own, which comes second.
         let count = |brace| memchr::memchr_iter(brace, before).count();
         if count(b'{') <= count(b'}') + 1 {
@@ -205,11 +256,12 @@ fn entry_of_other_format(line: &[u8]) -> Option<Stamp> {
     })
 }
 
-/// Whether `text` is like `10.0.0.1 - - [`, `ERROR [main] `, `web_1 | ` or Redis's `1:M `.
+/// Whether `text` is like `10.0.0.1 - - [`, `ERROR [main] `, `[GIN] `, `web_1 | ` or Redis's `1:M `.
 fn is_header(text: &[u8]) -> bool {
     let mut words = text.split(|byte| !byte.is_ascii_alphabetic());
     let has_form = match text.trim_ascii_end() {
         [.., b'['] | [b'0'..=b'9', .., b':', b'A'..=b'Z'] => true,
+        [b'[', name @ .., b']'] if name.iter().all(u8::is_ascii_alphanumeric) => true,
         [source @ .., b' ', b'|'] => count_words(source) == 1,
         _ => words
             .any(|word| word.iter().all(u8::is_ascii_uppercase) && Level::named(word).is_some()),

@@ -19,7 +19,8 @@ mod units;
 mod window;
 
 pub use histogram::Histogram;
-pub use layout::has_timestamp;
 pub(crate) use layout::header_stamp;
+pub use layout::{has_timestamp, suggests_time};
 pub(crate) use selection::Selection;
+pub use stamp::Form;
 pub use window::Window;

@@ -97,7 +97,11 @@ pub(super) fn fit(window: &Window, survey: &Survey) -> Result<Fit, String> {
             assumed.extend(
                 year.map(|year| format!("the log has no year, and is taken to start in {year}")),
             );
-            Day { year: year.or(Some(stand_in_year(day))), ..day }
+            // The night after February 28 ends in March, unless the log shows otherwise.
+            let start = window.since.as_ref().and_then(|since| since.day).unwrap_or(day);
+            let is_common_year = (start.month, start.day, survey.has_leap_day) == (2, 28, false)
+                && window.until.as_ref().is_some_and(|until| until.day.is_none());
+            Day { year: year.or(Some(stand_in_year(day) + i16::from(is_common_year))), ..day }
         }
         (None, Some(day)) => {
             assumed
@@ -122,6 +126,9 @@ pub(super) fn fit(window: &Window, survey: &Survey) -> Result<Fit, String> {
     }
     assumed.extend(date_assumption(window, detail).map(str::to_owned));
     assumed.extend(zone_assumption(window, &survey.first).map(str::to_owned));
+    if survey.first.form == Form::Date && window.bounds().any(|bound| bound.time > 0) {
+        assumed.push("the log has dates and no times of day, so each entry is at midnight".into());
+    }
     let known = if window.bounds().any(|bound| bound.year().is_some()) {
         Detail::Full
     } else {

@@ -70,6 +70,12 @@ impl<'a> Scanner<'a> {
         taken
     }
 
+    /// Passes over `text`, in any letter case, if it comes next.
+    pub fn text(&mut self, text: &str) -> Option<()> {
+        let (next, rest) = self.rest.split_at_checked(text.len())?;
+        next.eq_ignore_ascii_case(text.as_bytes()).then(|| self.rest = rest)
+    }
+
     pub fn letters(&mut self) -> &'a [u8] {
         self.take_while(u8::is_ascii_alphabetic)
     }
@@ -123,7 +129,7 @@ impl<'a> Scanner<'a> {
     /// The rest of `2015-07-29`, `2015/7/29` or `2015 Jul 29`.
     #[inline]
     fn year_first(&mut self, year: u32) -> Option<Written> {
-        let separator = self.one_of(b"-/. ")?;
+        let Some(separator) = self.one_of(b"-/. ") else { return self.with_units(year) };
         let month = match self.attempt(|ahead| ahead.number(1..=2)) {
             Some(month) if separator != b' ' => month,
             Some(_) => return None,
@@ -132,6 +138,15 @@ impl<'a> Scanner<'a> {
         self.one_of(&[separator])?;
         self.skip(b" ");
         Day::new(Some(year), month, self.number(1..=2)?).map(Written::Plain)
+    }
+
+    /// The rest of `2015年7月29日`.
+    #[cold]
+    fn with_units(&mut self, year: u32) -> Option<Written> {
+        self.text("年")?;
+        let month = self.number(1..=2).filter(|_| self.text("月").is_some())?;
+        let day = self.number(1..=2).filter(|_| self.text("日").is_some())?;
+        Day::new(Some(year), month, day).map(Written::Plain)
     }
 
     /// `Jul 29` or `July 29th, 2015`.
@@ -150,8 +165,12 @@ impl<'a> Scanner<'a> {
         self.rest = self.rest.strip_prefix(b" of").unwrap_or(self.rest);
         self.skip(b" .-/");
         let month = names::month(self.letters())?;
-        let year =
-            self.attempt(|ahead| ahead.skip(b", .-/").then(|| ahead.year())?).or_else(|| {
+        let year = self
+            .attempt(|ahead| {
+                ahead.skip(b", .-/");
+                ahead.year()
+            })
+            .or_else(|| {
                 self.attempt(|ahead| ahead.one_of(b"-/").and_then(|_| ahead.number(2..=2)))
                     .map(full_year)
             });
@@ -207,6 +226,13 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// `19-00-05`, as in the names of files.
+    pub fn dashed_clock(&mut self) -> Option<i128> {
+        let hour = self.number(2..=2)?;
+        let mut next = || self.one_of(b"-").and_then(|_| self.number(2..=2));
+        time_of_day(hour, next()?, next()?)
+    }
+
     /// `190005` or `190005.12`.
     pub fn compact_clock(&mut self) -> Option<i128> {
         let digits = self.number(6..=6)?;
@@ -244,7 +270,10 @@ impl<'a> Scanner<'a> {
     #[inline]
     fn zone_itself(&mut self, apart: bool) -> Option<i32> {
         if let Some(b'+' | b'-') = self.rest.first() {
-            return self.offset(!apart);
+            // PostgreSQL and `date` write `+03` for a zone that has no name.
+            let is_zone =
+                matches!(self.rest, [_, b'0', b'0'..=b'9', ..] | [_, _, _, b' ', b'[', ..]);
+            return self.offset(!apart || is_zone);
         }
         let hours = match self.letters() {
             b"Z" | b"z" if !apart => 0,

@@ -2,15 +2,17 @@
 
 use std::io::Read;
 
+use bounded_base::counted;
 use bounded_base::view::{Error, Result, Sink};
 use bounded_input::{Lines, Peek};
 
 use super::day::{Day, Written};
-use super::layout::Layout;
+use super::layout::{Layout, name_of};
 use super::range::{Fit, fit, fit_whole, only_order};
-use super::stamp::Stamp;
+use super::stamp::{Form, Stamp};
 use super::survey::{Survey, survey};
 use super::timeline::{Detail, Moment, Timeline};
+use super::units::DAY;
 use super::window::Window;
 
 /// How much is read to find timestamps, or a date that tells day from month.
@@ -45,6 +47,8 @@ pub(crate) struct Selection {
     selected: Extent,
     lines_before_first: u64,
     has_text_before_first: bool,
+    /// How many JSON records had no time, and the field that they lacked. A summary keeps them.
+    undated: Option<(u64, String)>,
 }
 
 impl Selection {
@@ -79,7 +83,7 @@ impl Selection {
         let mut input = Peek::new(input);
         let selection = survey(&mut input, SUMMARY_SAMPLE).map(|survey| {
             let fit = fit_whole(&survey);
-            Self::new(survey.layout, fit, true)
+            Self { undated: None, ..Self::new(survey.layout, fit, true) }
         });
         (selection, Lines::new(input))
     }
@@ -94,6 +98,7 @@ impl Selection {
             selected,
             lines_before_first: 0,
             has_text_before_first: false,
+            undated: Some(Default::default()),
         }
     }
 
@@ -107,7 +112,7 @@ impl Selection {
     /// The same, and gives the line's timestamp if it starts an entry.
     #[inline]
     pub fn read(&mut self, line: &[u8]) -> Option<Stamp> {
-        let stamp = self.layout.stamp(line);
+        let stamp = self.layout.stamp(line).filter(|stamp| !self.is_duration(stamp));
         let moment = stamp.as_ref().and_then(|stamp| self.fit.timeline.place(stamp));
         match moment {
             Some(moment) => {
@@ -117,6 +122,7 @@ impl Selection {
                     self.selected.include(moment);
                 }
             }
+            None if self.leaves_out_record(line) => self.inside = false,
             None if self.all.0.is_none() && !self.inside => {
                 self.lines_before_first += 1;
                 self.has_text_before_first |= !line.trim_ascii().is_empty();
@@ -124,6 +130,30 @@ impl Selection {
             None => {}
         }
         moment.and(stamp)
+    }
+
+    /// Whether this is like `00:00:05 elapsed`, in a log that has dates and is not near midnight.
+    #[inline]
+    fn is_duration(&self, stamp: &Stamp) -> bool {
+        const HOUR: i128 = DAY / 24;
+        stamp.form == Form::Time
+            && stamp.time < HOUR
+            && self.layout.has_dates()
+            && (HOUR..DAY - 2 * HOUR).contains(&self.fit.timeline.time_of_day())
+    }
+
+    /// A record continues no other, so without a time it is in no window.
+    fn leaves_out_record(&mut self, line: &[u8]) -> bool {
+        let Some((field, (count, name))) =
+            self.layout.field_of_record(line).zip(self.undated.as_mut())
+        else {
+            return false;
+        };
+        if *count == 0 {
+            *name = name_of(field);
+        }
+        *count += 1;
+        true
     }
 
     pub fn is_inside(&self) -> bool {
@@ -169,6 +199,12 @@ impl Selection {
         if let (None, Some(span)) = (self.selected.0, self.spell(self.all)) {
             let window = self.fit.range.spell(self.fit.detail);
             sink.note(format!("no entries {window}; the log runs from {span}"));
+        }
+        if let Some((count @ 1.., field)) = &self.undated {
+            sink.note(format!(
+                "left out {} with no date in field {field}",
+                counted(*count, "record")
+            ));
         }
         match self.lines_before_first {
             _ if !self.has_text_before_first => {}

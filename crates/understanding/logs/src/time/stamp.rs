@@ -1,12 +1,14 @@
 //! A whole timestamp, as a program writes it.
 
+use bounded_input::sequence_length;
+
 use super::day::{Day, Written, full_year};
 use super::scan::Scanner;
 use super::units::DAY;
 
 /// How much a timestamp spells out. All but the first are easily confused with other numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub enum Form {
     DateAndTime,
     Epoch,
     Time,
@@ -25,6 +27,13 @@ pub(crate) struct Stamp {
     pub length: usize,
 }
 
+impl Form {
+    /// That of a cell or a value which is a timestamp and nothing else.
+    pub fn of(text: &[u8]) -> Option<Self> {
+        Stamp::read(text).filter(|stamp| stamp.length == text.len()).map(|stamp| stamp.form)
+    }
+}
+
 impl Stamp {
     /// The timestamp that `text` starts with, in whatever form.
     pub fn read(text: &[u8]) -> Option<Self> {
@@ -32,7 +41,7 @@ impl Stamp {
         forms.into_iter().find_map(|form| Self::read_as(form, text))
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn read_as(form: Form, text: &[u8]) -> Option<Self> {
         let mut scanner = Scanner { rest: text };
         let (date, time, offset) = match form {
@@ -70,7 +79,9 @@ fn date_and_time(scanner: &mut Scanner<'_>) -> Option<Parts> {
     if scanner.rest.first()?.is_ascii_alphabetic() {
         scanner.attempt(|ahead| ahead.weekday().and(ahead.skip(b", ").then_some(())));
     }
-    scanner.attempt(separated).or_else(|| scanner.attempt(glog)).or_else(|| compact(scanner))
+    scanner
+        .attempt(separated)
+        .or_else(|| [glog, compact, time_first].iter().find_map(|read| scanner.attempt(read)))
 }
 
 /// A date, a time of day and perhaps a zone: ISO 8601, syslog, Apache, `date` and most others.
@@ -79,20 +90,47 @@ fn separated(scanner: &mut Scanner<'_>) -> Option<Parts> {
     let month_first = scanner.rest.first()?.is_ascii_alphabetic();
     let mut date = scanner.date()?;
     let iso = scanner.one_of(b"Tt").is_some();
-    (iso || scanner.skip(b" \t,-_:@;|")).then_some(())?;
-    let time = match scanner.attempt(Scanner::clock) {
+    let is_near = iso || scanner.skip(b" \t,-_:@;|");
+    let time = match scanner.attempt(|ahead| ahead.clock().filter(|_| is_near)) {
         // Without a year or seconds, `1.5 10.25` would pass for a time.
         Some((_, false)) if matches!(date, Written::Numbers(.., None)) => return None,
         Some((time, _)) => time,
-        None if iso => scanner.compact_clock()?,
-        None => return None,
+        None => unusual_clock(scanner, iso)?,
     };
-    let offset = scanner.attempt(Scanner::zone);
+    let mut offset = scanner.attempt(Scanner::zone);
     // After other dates, a number in this place is more likely a process id.
     if month_first && let Written::Plain(day @ Day { year: None, .. }) = &mut date {
         day.year = scanner.attempt(year_after_time).and_then(|year| year.try_into().ok());
+        // git puts the zone last.
+        offset = offset.or_else(|| day.year.and_then(|_| scanner.attempt(Scanner::zone)));
     }
     Some((date, time, offset))
+}
+
+/// A time of day with no colons, or one that stands apart from its date: in brackets, quotes or a
+/// colour of its own, in a field `time`, or after `at`.
+#[cold]
+fn unusual_clock(scanner: &mut Scanner<'_>, iso: bool) -> Option<i128> {
+    let compact = scanner.attempt(|ahead| ahead.compact_clock().filter(|_| iso));
+    if let Some(time) = compact.or_else(|| scanner.attempt(Scanner::dashed_clock)) {
+        return Some(time);
+    }
+    for _ in 0..4 {
+        scanner.skip(b" ,;:=[]\"");
+        scanner.rest = &scanner.rest[sequence_length(scanner.rest)..];
+        scanner.text("time").or_else(|| scanner.text("at "));
+    }
+    let has_colon = scanner.rest.iter().take(3).any(|&byte| byte == b':');
+    scanner.clock().filter(|_| has_colon).map(|(time, _)| time)
+}
+
+/// `19:00:05 2015-07-29`.
+fn time_first(scanner: &mut Scanner<'_>) -> Option<Parts> {
+    let Stamp { time, offset, length, .. } = Stamp::read_as(Form::Time, scanner.rest)?;
+    let rest = scanner.rest[length..].strip_prefix(b" ")?;
+    let date = Stamp::read_as(Form::Date, rest)?;
+    scanner.rest = &rest[date.length..];
+    Some((date.date, time, offset))
 }
 
 /// The end of `Sun Dec 04 04:47:44 2005`, which may have an unknown zone before it.

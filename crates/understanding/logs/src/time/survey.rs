@@ -5,7 +5,7 @@ use std::io::Read;
 use bounded_input::Peek;
 
 use super::day::{Day, Order, Written};
-use super::layout::{Layout, StampPosition, is_time_field, places};
+use super::layout::{Layout, StampPosition, is_time_field, places, suggests_time};
 use super::stamp::{Form, Stamp};
 
 const FIRST_SAMPLE: usize = 32 << 10;
@@ -18,6 +18,7 @@ pub(super) struct Survey {
     pub orders: Vec<Order>,
     /// The number of the first line whose date needs an order, and that date.
     pub open_date: Option<(usize, Written)>,
+    pub has_leap_day: bool,
 }
 
 /// Reads ahead until the sample shows how times are written, or holds `limit` bytes.
@@ -63,7 +64,7 @@ fn elect(text: &[u8]) -> Option<StampPosition> {
         }
     }
     let scored = votes.into_iter().filter_map(|(place, votes)| {
-        let (weight, least_percent) = credit(&place);
+        let (weight, least_percent) = credit(&place, text.trim_ascii_start().starts_with(b"{"));
         (votes * 100 >= unindented * least_percent).then_some((place, votes * weight))
     });
     // Of equals, the last is taken: reversing makes that the leftmost.
@@ -71,21 +72,27 @@ fn elect(text: &[u8]) -> Option<StampPosition> {
 }
 
 /// What a vote for the place weighs, and what share of the lines must agree to rule out chance.
-fn credit(place: &StampPosition) -> (usize, usize) {
+fn credit(place: &StampPosition, are_records: bool) -> (usize, usize) {
     match place {
-        StampPosition::Start(Form::DateAndTime) => (20, 0),
-        StampPosition::Field(name) if is_time_field(name) => (6, 2),
-        StampPosition::Start(Form::Epoch | Form::Time) => (4, 2),
-        StampPosition::Inside(Form::DateAndTime, _) => (3, 2),
-        StampPosition::Start(Form::Date) => (2, 10),
-        StampPosition::Field(_) => (2, 50),
-        StampPosition::Inside(..) => (1, 50),
+        StampPosition::Start(Form::DateAndTime) => (40, 0),
+        StampPosition::Field(Form::Date, name) if is_time_field(name) => (11, 2),
+        StampPosition::Field(Form::Time, name) if is_time_field(name) => (10, 2),
+        StampPosition::Field(_, name) if is_time_field(name) => (12, 2),
+        StampPosition::Start(Form::Epoch | Form::Time) => (8, 2),
+        StampPosition::Inside(Form::DateAndTime, _) => (6, 2),
+        StampPosition::Start(Form::Date) => (4, 10),
+        // An id or a size can have as many digits as a time.
+        StampPosition::Field(Form::Epoch, name) if !suggests_time(name) => (0, 50),
+        // A field of records, such as `closed_at`, may be null in most of them.
+        StampPosition::Field(_, name) if are_records && name.starts_with(b"\"") => (4, 0),
+        StampPosition::Field(..) => (4, 50),
+        StampPosition::Inside(..) => (2, 50),
     }
 }
 
 fn examine(layout: Layout, text: &[u8]) -> Option<Survey> {
     let (mut first, mut dated) = (None, None);
-    let mut open_date = None;
+    let (mut open_date, mut has_leap_day) = (None, false);
     let mut open_dates = Vec::new();
     for (index, line) in lines(text).enumerate() {
         let Some(stamp) = layout.stamp(line) else { continue };
@@ -99,6 +106,7 @@ fn examine(layout: Layout, text: &[u8]) -> Option<Survey> {
             }
         }
         first.get_or_insert(stamp);
+        has_leap_day |= matches!(stamp.date, Written::Plain(Day { month: 2, day: 29, .. }));
         if dated.is_none() && !matches!(stamp.date, Written::Numbers(..)) {
             dated = stamp.date.day(Order::Ymd).filter(|day| day.year.is_some());
         }
@@ -116,7 +124,13 @@ fn examine(layout: Layout, text: &[u8]) -> Option<Survey> {
             _ => {}
         }
     }
-    Some(Survey { layout, first: first?, orders: fitting_orders(&open_dates), open_date })
+    Some(Survey {
+        layout,
+        first: first?,
+        orders: fitting_orders(&open_dates),
+        open_date,
+        has_leap_day,
+    })
 }
 
 fn fitting_orders(dates: &[Written]) -> Vec<Order> {

@@ -90,6 +90,11 @@ impl Timeline {
         Self { year, known: Detail::NoYear, ..self }
     }
 
+    /// That of the latest entry.
+    pub fn time_of_day(&self) -> i128 {
+        self.time
+    }
+
     /// When the next entry was written, or `None` if its date does not exist.
     #[inline]
     pub fn place(&mut self, stamp: &Stamp) -> Option<Moment> {

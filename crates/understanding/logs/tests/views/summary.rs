@@ -184,3 +184,19 @@ fn a_new_word_in_each_line_hides_neither_trouble_nor_a_changed_number() {
     let marked = "5001x 1:the login of «kkkkk» on port «22» is ok";
     assert_eq!(rows, ["1x 5001:the login of failed on port 22 is ok", marked]);
 }
+
+#[test]
+fn statuses_stay_apart_in_every_kind_of_access_log() {
+    for line in [
+        "[GIN] 2024/03/04 - 10:00:00 | {} | 1ms | ::1 | GET \"/a\"",
+        "2024-03-04 10:00:00 [{}] GET /a",
+        "1709546400.120 35 10.0.0.1 TCP_MISS/{} 412 GET http://example.org/ - DIRECT",
+        "Mar  4 10:00:00 lb haproxy[7]: 10.0.0.1:33 in web/a 10/0/30/69/109 {} 2750 - - \"GET /a\"",
+        "2024-03-04 10:00:00 10.0.0.2 GET /a - 80 - 10.0.0.1 curl - {} 0 0 15",
+    ] {
+        let log = ["200", "200", "200", "500", "504", "504"]
+            .map(|status| line.replace("{}", status) + "\n");
+        let found = digest(log.concat());
+        assert_eq!(counts(&found), [2, 1, 3], "{:?}", found.rows);
+    }
+}

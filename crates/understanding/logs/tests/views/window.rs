@@ -50,6 +50,23 @@ fn every_spelling_gives_the_same_entries() {
         "7,ann,2015-07-29 19:{}:00,5",
         r#"level=info born="2001-01-01 01:01:01" ts=2015-07-29T19:{}:00Z"#,
         r#"{"m":"at 2001-01-01 01:01:01","o":{"time":1000000000},"time": "2015-07-29T19:{}:00Z"}"#,
+        "[2015-07-29] [19:{}:00] x",
+        "[2015-07-29][19:{}:00] x",
+        "date=2015-07-29 time=19:{}:00 x=1",
+        "2015-07-29_19-{}-00 x",
+        "July 29, 2015 at 7:{}:00 PM x",
+        "\x1b[2m2015-07-29\x1b[0m \x1b[32m19:{}:00\x1b[0m x",
+        "19:{}:00 2015-07-29 x",
+        "29Jul2015 19:{}:00 x",
+        "2015年7月29日 19:{}:00 x",
+        "2015-07-29 22:{}:00.000 +03 [12] LOG: x",
+        "Wed Jul 29 22:{}:00 +03 2015 x",
+        "Wed Jul 29 21:{}:00 2015 +0200 x",
+        r#"{"date":"2015-07-29","time":"19:{}:00"}"#,
+        r#"{"date":"2015-07-29","timestamp":"2015-07-29T19:{}:00Z"}"#,
+        r#"{"id":1712345678,"at":"2015-07-29T19:{}:00Z"}"#,
+        r#"{"time":"29\/Jul\/2015:19:{}:00 +0000"}"#,
+        r#"{"Timestamp":"2015-07-29T21:{}:00\u002B02:00"}"#,
         r#"{"when":"2015-07-29T19:{}:00Z"}"#,
     ];
     for spelling in spellings {
@@ -196,5 +213,27 @@ fn in_a_log_of_two_formats_each_entry_has_its_own_time() {
         ] {
             assert_eq!(lines(&log, since, until), [2, 3], "{since}\n{log}");
         }
+    }
+}
+
+#[test]
+fn a_line_is_judged_by_its_own_time_or_its_entrys_and_a_record_by_its_own() {
+    let log = "2024-03-02 10:00:00 a\n00:00:05 elapsed\n[GIN] 2024/03/02 - 13:00:00 | 500\n";
+    assert_eq!(lines(log, "2024-03-02 09:00", "2024-03-02 11:00"), [1, 2]);
+    assert_eq!(lines(log, "2024-03-02 12:00", ""), [3]);
+    let records = "{\"closed\":\"2024-03-01T10:00:00Z\"}\n{\"closed\":null}\n{\"closed\":null}\n";
+    assert_eq!(lines(records, "2024-01-01", ""), [1]);
+    let notes = select(records, "2024-01-01", "").unwrap().notes;
+    assert!(notes.contains(&"left out 2 records with no date in field closed".into()), "{notes:?}");
+    assert!(
+        select("2024-03-02 a\n", "2024-03-02 12:00", "").unwrap().notes[0].contains("midnight")
+    );
+}
+
+#[test]
+fn the_night_after_february_28_ends_on_the_logs_next_day() {
+    for next in ["Feb 29", "Mar  1"] {
+        let log = log_at(&["Feb 28 23:30:00", &format!("{next} 00:10:00"), "Mar  2 00:10:00"]);
+        assert_eq!(lines(&log, "23:00", "01:00"), [1, 2], "{next}");
     }
 }
