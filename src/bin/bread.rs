@@ -1,3 +1,3 @@
 #![no_main]
 
-bounded_cli::entry_point!(bounded_bread::Bread);
+bounded_cli::entry_point!(bounded_bread::run);

@@ -1,3 +1,3 @@
 #![no_main]
 
-bounded_cli::entry_point!(bounded_bsearch::Bsearch);
+bounded_cli::entry_point!(bounded_bsearch::run);

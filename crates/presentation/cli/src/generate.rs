@@ -5,6 +5,8 @@ use clap_complete::{Generator, Shell};
 use crate::flags::Generated;
 use crate::{alias, man};
 
+// Inlined, it would lose this crate's optimization for size.
+#[inline(never)]
 pub(crate) fn generate(what: Generated, mut definition: clap::Command) -> Vec<u8> {
     definition.build();
     let completions = |shell: Shell| {

@@ -6,17 +6,18 @@
 use std::ffi::{CStr, OsStr, OsString, c_char, c_int};
 use std::os::unix::ffi::OsStrExt;
 
-/// The whole of a tool's binary, after `#![no_main]`.
+/// The whole of a tool's binary, after `#![no_main]`. It takes the tool's own copy of [`crate::run`],
+/// which is smaller for being compiled with that crate's options.
 #[macro_export]
 macro_rules! entry_point {
-    ($tool:ty) => {
+    ($run:path) => {
         #[unsafe(no_mangle)]
         unsafe extern "C" fn main(
             argc: std::ffi::c_int,
             argv: *const *const std::ffi::c_char,
         ) -> std::ffi::c_int {
             // SAFETY: the C library passes the arguments that `start` asks for.
-            $crate::run::<$tool>(unsafe { $crate::start(argc, argv) }).0.into()
+            $run(unsafe { $crate::start(argc, argv) }).0.into()
         }
     };
 }

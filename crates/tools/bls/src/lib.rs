@@ -35,6 +35,12 @@ struct Bookmark {
     sort_key: Option<[u64; 2]>,
 }
 
+/// The whole program.
+#[inline(never)]
+pub fn run(argv: Vec<std::ffi::OsString>) -> Exit {
+    bounded_cli::run::<Bls>(argv)
+}
+
 impl Tool for Bls {
     const NAME: &'static str = "bls";
     const HABITS: &'static [(&'static str, &'static str)] = &[

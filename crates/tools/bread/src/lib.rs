@@ -29,6 +29,12 @@ use plain::LineFormat;
 use sources::Sources;
 pub use span::Span;
 
+/// The whole program.
+#[inline(never)]
+pub fn run(argv: Vec<std::ffi::OsString>) -> Exit {
+    bounded_cli::run::<Bread>(argv)
+}
+
 impl Tool for Bread {
     const NAME: &'static str = "bread";
     const NUMBER_FLAG: Option<&'static str> = Some("head");

@@ -27,6 +27,12 @@ use supervise::front::{self, Side};
 use supervise::keeper;
 use verdict::{OWN_FAILURE, Verdict};
 
+/// The whole program.
+#[inline(never)]
+pub fn run(argv: Vec<std::ffi::OsString>) -> Exit {
+    bounded_cli::run::<Brun>(argv)
+}
+
 impl Tool for Brun {
     const NAME: &'static str = "brun";
     const RUNS_COMMAND: bool = true;

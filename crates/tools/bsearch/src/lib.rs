@@ -24,6 +24,12 @@ use bounded_base::{Exit, Result};
 use bounded_cli::{Common, Paging, Tool};
 use bounded_page::{Command, Page};
 
+/// The whole program.
+#[inline(never)]
+pub fn run(argv: Vec<std::ffi::OsString>) -> Exit {
+    bounded_cli::run::<Bsearch>(argv)
+}
+
 impl Tool for Bsearch {
     const NAME: &'static str = "bsearch";
     const NUMBER_FLAG: Option<&'static str> = Some("context");

@@ -25,7 +25,19 @@ impl Settings {
     /// `own` and `common` are the working tree's git folders. A file that git could not parse is
     /// passed over, which can only bring more into scope.
     pub fn read(own: &Path, common: &Path) -> Self {
-        let plain = init::Options { lossy: true, ..init::Options::default() };
+        let home = var_os("HOME").map(PathBuf::from);
+        let paths = interpolate::Context {
+            home_dir: home.as_deref(),
+            git_install_dir: None,
+            home_for_user: Some(home_for_user),
+        };
+        // The default options would link the library's own way to look up users.
+        let includes = includes::Options {
+            max_depth: 0,
+            err_on_max_depth_exceeded: false,
+            ..includes::Options::follow(paths, Default::default())
+        };
+        let plain = init::Options { includes, lossy: true, ignore_io_errors: false };
         let load = |source: Source, folder: &Path| {
             let path = folder.join(source.storage_location(&mut |name| var_os(name))?);
             let mut bytes = read_file(&path)?;
@@ -48,17 +60,6 @@ impl Settings {
             let _ = all.append(file);
         }
 
-        let home = var_os("HOME").map(PathBuf::from);
-        let paths = interpolate::Context {
-            home_dir: home.as_deref(),
-            git_install_dir: None,
-            // Looking up `~user` loads the C library's plug-ins, which a static program cannot do.
-            home_for_user: if cfg!(target_feature = "crt-static") {
-                None
-            } else {
-                Some(interpolate::home_for_user)
-            },
-        };
         let head = read_file(&own.join("HEAD")).unwrap_or_default();
         let branch = head.strip_prefix(b"ref:").map(|name| name.trim_ascii().as_bstr());
         let branch_name = branch.and_then(|name| <&FullNameRef>::try_from(name).ok());
@@ -81,4 +82,15 @@ impl Settings {
             hash_length: if is_sha256 { 32 } else { 20 },
         }
     }
+}
+
+/// The folder that `~name` stands for. A static program cannot load the C library's plug-ins for
+/// users, so it reads their file.
+fn home_for_user(name: &str) -> Option<PathBuf> {
+    if !cfg!(target_feature = "crt-static") {
+        return interpolate::home_for_user(name);
+    }
+    let users = std::fs::read_to_string("/etc/passwd").ok()?;
+    let entry = users.lines().find(|entry| entry.split(':').next() == Some(name))?;
+    entry.split(':').nth(5).map(PathBuf::from)
 }
