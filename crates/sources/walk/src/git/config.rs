@@ -31,13 +31,7 @@ impl Settings {
             git_install_dir: None,
             home_for_user: Some(home_for_user),
         };
-        // The default options would link the library's own way to look up users.
-        let includes = includes::Options {
-            max_depth: 0,
-            err_on_max_depth_exceeded: false,
-            ..includes::Options::follow(paths, Default::default())
-        };
-        let plain = init::Options { includes, lossy: true, ignore_io_errors: false };
+        let plain = init::Options { lossy: true, ..init::Options::default() };
         let load = |source: Source, folder: &Path| {
             let path = folder.join(source.storage_location(&mut |name| var_os(name))?);
             let mut bytes = read_file(&path)?;
@@ -93,4 +87,12 @@ fn home_for_user(name: &str) -> Option<PathBuf> {
     let users = std::fs::read_to_string("/etc/passwd").ok()?;
     let entry = users.lines().find(|entry| entry.split(':').next() == Some(name))?;
     entry.split(':').nth(5).map(PathBuf::from)
+}
+
+/// gix-config names this in defaults that it never follows here, and the real one would bring the
+/// C library's whole name service into a static program.
+#[cfg(all(target_feature = "crt-static", target_env = "gnu"))]
+#[unsafe(no_mangle)]
+extern "C" fn getpwnam(_: *const std::ffi::c_char) -> *mut std::ffi::c_void {
+    std::ptr::null_mut()
 }
