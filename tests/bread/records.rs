@@ -115,3 +115,30 @@ fn a_header_that_is_narrower_than_its_rows_is_no_title() {
     assert_eq!(sandbox.sh("bread --count-by price p.csv").all(), "2 1,5\n1 3,25\n");
     sandbox.sh("bread --where 'city!=Oslo && name=bob' a.csv").says("repeat --where");
 }
+
+#[test]
+fn a_row_is_judged_by_its_own_date_whatever_stands_beside_it() {
+    let sandbox = Sandbox::new();
+    for name in ["duration", "tid"] {
+        let rows = "2024-03-05,22:10\n2024-03-06,26:10\n2024-02-30,1:00\n2024-03-07,09:00-10:00\n";
+        let ran =
+            sandbox.write("r.csv", format!("date,{name}\n{rows}")).sh("bread --count-by 1h r.csv");
+        let hours = if name == "tid" { ["22", "09"] } else { ["00", "00"] };
+        let expected = format!(
+            "1 2024-03-05 {}:00\n1 2024-03-06 00:00\n1 2024-03-07 {}:00\n",
+            hours[0], hours[1]
+        );
+        assert_eq!(ran.says("left out 1 row").data(), expected);
+    }
+    sandbox.write("n.csv", "candidate_id,name\n1234567890,a\n1734567890,b\n");
+    sandbox.sh("bread --since 2020-01-01 n.csv").exits(2).says("no column holds timestamps");
+}
+
+#[test]
+fn odd_values_and_names_stay_what_they_are() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c.json", "{\"a\":\"\u{92}£\u{7f}\"}");
+    assert_eq!(sandbox.sh("bread --path .a c.json").all(), "\"\\u0092£\\u007f\"\n");
+    sandbox.write("l.json", r#"{"all":{"a":{"version":"1"},"version":{"version":"1"}}}"#);
+    assert_eq!(sandbox.sh("bread --path .all --count-by version l.json").data(), "2 1\n");
+}

@@ -87,3 +87,14 @@ fn a_named_pipe_that_is_silent_gets_a_note_too() {
     assert!(note.contains("waiting for a pipe"), "{note}");
     assert_eq!(child.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn a_file_on_stdin_is_left_where_grep_leaves_it() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("seq 30 >f");
+    for flags in ["-m1 2", "-m2 5", "-m9 9", "7", "-v -m3 1", "-m0 1"] {
+        let [ours, greps] = ["bsearch", "grep"]
+            .map(|tool| sandbox.sh(&format!("{{ read first; {tool} {flags}; cat; }} <f")).out);
+        assert_eq!(ours, greps, "{flags}");
+    }
+}

@@ -23,6 +23,17 @@ fn check(cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn a_cr_at_the_end_of_a_field_overwrites_nothing() {
+    check(&[
+        ("10\r alice\n", "10\r alice\n"),
+        ("x\nalice\r 10\r\n", "x\nalice\r 10\n"),
+        ("a\r\tb\r,c\r\n", "a\r\tb\r,c\n"),
+        ("100%\r 10%\n", " 10%\n"),
+        ("busy\r    \rdone\n", "done\n"),
+    ]);
+}
+
+#[test]
 fn sequences_are_removed() {
     check(&[
         ("\x1b[1;31merror\x1b[m\x1b[K:\tx\n", "error:\tx\n"),

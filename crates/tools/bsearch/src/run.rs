@@ -9,6 +9,7 @@ use bounded_page::{Cursor, Frame, Page, Pager, Progress};
 use bounded_pattern::{Doubts, Pattern};
 use bounded_store::Store;
 use bounded_walk::{Root, Skipped, Walker};
+use rustix::fs::SeekFrom;
 
 use crate::args::Bsearch;
 use crate::ending::{Ending, SavedRows, finish};
@@ -67,6 +68,9 @@ pub(crate) fn run(args: &Bsearch, page: &mut Page) -> Result<Exit> {
     let has_pipe = piped.iter().any(|root| {
         !bounded_input::is_stdin(&root.path) || bounded_input::stdin_kind() != StdinKind::File
     });
+    let reads_stdin =
+        query.most_lines > 0 && piped.iter().any(|root| bounded_input::is_stdin(&root.path));
+    let stdin_start = reads_stdin.then(|| rustix::fs::tell(rustix::stdio::stdin()).ok()).flatten();
     let deadline = page.deadline(reads_once);
     let decoding = Decoding {
         decompress: selection.search_zip,
@@ -137,6 +141,12 @@ pub(crate) fn run(args: &Bsearch, page: &mut Page) -> Result<Exit> {
         let mut collator = Collator::new(&search, rows, outliner, start.clone());
         collator.frame = frame.clone();
         walker.run(&search, from, deadline, |event| collator.take(event));
+        if let Some(start) = stdin_start {
+            // As grep does, leave a file on stdin where the next program is to go on.
+            let rest =
+                collator.stdin_rest.map_or(SeekFrom::End(0), |rest| SeekFrom::Start(start + rest));
+            let _ = rustix::fs::seek(rustix::stdio::stdin(), rest);
+        }
         let ending =
             Ending { args, search: &search, patterns: &given, cursor, unasked_stdin, summarizes };
         match ending.show(collator)? {

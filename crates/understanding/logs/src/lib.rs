@@ -11,4 +11,4 @@ mod words;
 pub use entries::{entries, entries_from};
 pub use shape::{Shapes, shape};
 pub use summary::summarize;
-pub use time::{Form, Histogram, Window, has_timestamp, suggests_time};
+pub use time::{Form, Histogram, Named, Window, has_timestamp};

@@ -18,12 +18,25 @@ pub(super) struct Line {
     failure: Vec<u8>,
     /// A redraw is under way, so the row holds a mix of old and new text that was never meant.
     redrawing: bool,
+    /// The row before a space overwrote its first character, until the next byte says why.
+    before_space: Vec<u8>,
 }
 
 impl Line {
     pub fn new(separator: &'static [u8], keeps_all: bool) -> Self {
-        let (row, done, has_rows, separator_due, failure, redrawing) = Default::default();
-        Self { row, done, keeps_all, has_rows, separator, separator_due, failure, redrawing }
+        let (row, done, has_rows, separator_due, failure, redrawing, before_space) =
+            Default::default();
+        Self {
+            row,
+            done,
+            keeps_all,
+            has_rows,
+            separator,
+            separator_due,
+            failure,
+            redrawing,
+            before_space,
+        }
     }
 
     pub fn is_fresh(&self) -> bool {
@@ -35,10 +48,30 @@ impl Line {
         let (rest_of_last, text) =
             text.split_at(text.iter().take_while(|&&byte| !starts_character(byte)).count());
         self.put(rest_of_last);
+        if !rest_of_last.is_empty() {
+            self.before_space.clear();
+        }
         let Some(&first) = text.first() else { return };
+        // A program that splits a CRLF file at LF leaves a CR at the end of a field. What follows is
+        // then a separator, with which no redraw starts.
+        let is_over_field = !self.redrawing && self.row.is_before_text();
+        let before_space = std::mem::take(&mut self.before_space);
+        if !before_space.is_empty() && first.is_ascii_alphanumeric() {
+            self.row.clear();
+            self.put(&before_space);
+            self.leave_row();
+            self.put(b" ");
+        } else if is_over_field && b"\t,;:\"'".contains(&first) && self.row.text()[0] != first {
+            self.leave_row();
+        }
         // Spinners, and the bold type of man pages, strike over the last character alone.
         if first == b' ' || !self.row.is_on_last_character() {
             self.before_overwriting();
+        }
+        if is_over_field && first == b' ' && !self.row.text().contains(&b'%') {
+            self.before_space = self.row.text().to_vec();
+            self.put(b" ");
+            return self.write(&text[1..]);
         }
         self.put(text);
     }
@@ -53,17 +86,18 @@ impl Line {
     }
 
     pub fn move_left(&mut self, columns: usize) {
-        self.redrawing = false;
+        self.end_redraw();
         self.row.move_left(columns);
     }
 
     pub fn move_to_column(&mut self, column: usize) {
-        self.redrawing = false;
+        self.end_redraw();
         self.row.move_to_start();
         self.row.move_right(column);
     }
 
     pub fn erase_to_end(&mut self) {
+        self.before_space.clear();
         self.before_overwriting();
         self.row.erase_to_end();
     }
@@ -80,6 +114,7 @@ impl Line {
 
     /// The cursor goes to another row, so the text of this one is final.
     pub fn leave_row(&mut self) {
+        self.before_space.clear();
         if !is_blank(self.row.text()) {
             self.put_row();
             (self.has_rows, self.separator_due) = (true, true);
@@ -89,11 +124,17 @@ impl Line {
     }
 
     pub fn end(&mut self) {
+        self.before_space.clear();
         if self.has_rows && is_blank(self.row.text()) {
             self.row.clear();
         }
         self.put_row();
         (self.has_rows, self.separator_due) = (false, false);
+    }
+
+    fn end_redraw(&mut self) {
+        self.redrawing = false;
+        self.before_space.clear();
     }
 
     fn before_overwriting(&mut self) {
@@ -104,6 +145,7 @@ impl Line {
 
     /// Moves the row's text out of harm's way, if it is to stay.
     fn save_state(&mut self) {
+        self.before_space.clear();
         let text = self.row.text();
         if self.keeps_all {
             self.leave_row();

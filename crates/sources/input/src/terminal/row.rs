@@ -30,6 +30,11 @@ impl Row {
         self.cursor > 0 && self.offset_ahead(1) == (self.text.len(), 0)
     }
 
+    /// Whether the cursor is at the start of a row that does not start with a space.
+    pub(crate) fn is_before_text(&self) -> bool {
+        self.cursor == 0 && self.text.first().is_some_and(|&first| first != b' ')
+    }
+
     pub(crate) fn is_fresh(&self) -> bool {
         self.text.is_empty() && self.padding == 0
     }

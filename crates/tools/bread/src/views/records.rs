@@ -134,8 +134,10 @@ fn path_to_members(
     path: Option<&str>,
     field: &str,
 ) -> Option<String> {
-    let has_field = |path| bounded_documents::has_field(start, format, Some(path), field);
-    let path = path.filter(|path| !path.contains('[') && !has_field(path))?;
+    let has_field = |path: &str| bounded_documents::has_field(start, format, Some(path), field);
+    // One of the records may have the field's name, as the package `version` does.
+    let is_record = |path: &str| has_field(&format!("{}.{field}", path.trim_end_matches('.')));
+    let path = path.filter(|path| !path.contains('[') && (!has_field(path) || is_record(path)))?;
     let members = format!("{path}[]");
     bounded_documents::has_field(start, format, Some(&members), field).then_some(members)
 }

@@ -105,6 +105,9 @@ pub(super) fn as_log(
     read: impl FnOnce(&mut dyn Read, &mut dyn Sink) -> Result<()>,
 ) -> Result<()> {
     let Some(heading) = heading else { return read(input, sink) };
+    if heading.times.has_lookalike {
+        return Err(Error::Invalid("no column holds timestamps; --where compares numbers".into()));
+    }
     let mut lines = DatedLines::new(input, heading, row_lines);
     read(&mut lines, sink)?;
     if let [column, others @ ..] = &heading.times.dates[..] {

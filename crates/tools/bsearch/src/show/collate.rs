@@ -41,6 +41,8 @@ pub(crate) struct Collator<'a> {
     /// The first file that we cannot unpack, and whether its raw bytes were searched.
     pub foreign: Option<(Vec<u8>, Foreign, bool)>,
     pub stale: bool,
+    /// The offset in stdin after the line with which `-m` was met.
+    pub stdin_rest: Option<u64>,
 }
 
 impl<'a> Collator<'a> {
@@ -74,6 +76,7 @@ impl<'a> Collator<'a> {
             doubts: BTreeMap::new(),
             foreign: None,
             stale: false,
+            stdin_rest: None,
         }
     }
 
@@ -173,6 +176,14 @@ impl<'a> Collator<'a> {
         self.bytes_searched += hits.length as u64;
         self.lines.file.block.offset = offset;
         let before = self.lines.file.selected;
+        if source.stdin
+            && let Some(last) = query.most_lines.checked_sub(before + 1)
+            && let Some(line) = hits.lines.get(last as usize)
+            && source.decoded.compression.is_none()
+            && source.decoded.encoding.is_none()
+        {
+            self.stdin_rest = Some(offset + (line.offset + line.kept.len()) as u64 + 1);
+        }
         let selected = hits.selected.min(query.most_lines - before);
         self.matched |= selected > 0;
         self.stale |= selected > 0 && self.must_be_clear;

@@ -5,6 +5,7 @@ use bounded_base::view::{Result, Row, Sink};
 use super::path::Trail;
 use super::scanner::Scanner;
 use super::source::Origin;
+use super::text::without_controls;
 use super::types::JsonType;
 use super::walk::each_child;
 
@@ -20,7 +21,7 @@ const LARGEST_PART: usize = 4 << 10;
 pub fn row(sink: &mut dyn Sink, label: &str, text: &[u8], trail: &Trail, line: u64) -> Result<()> {
     let restart = trail.restart.take().filter(|&(first, _)| first == line).map(|(_, at)| at);
     let (line, path) = (Some(line), Some(trail.as_str()));
-    sink.row(Row { label, text, line, path, restart, ..Row::default() })
+    sink.row(Row { label, text: &without_controls(text), line, path, restart, ..Row::default() })
 }
 
 /// `PATH = `. Among records a path alone does not say which, so their line comes first.
@@ -77,7 +78,14 @@ impl Values {
             let (label, line, path) = (&labelled(trail), Some(line), Some(trail.as_str()));
             trail.restart.take();
             return scanner.take_in_pieces(|text, continues| {
-                sink.row(Row { label, text, line, path, continues, ..Row::default() })
+                sink.row(Row {
+                    label,
+                    text: &without_controls(text),
+                    line,
+                    path,
+                    continues,
+                    ..Row::default()
+                })
             });
         }
         if !std::mem::replace(&mut self.noted_split, true) {

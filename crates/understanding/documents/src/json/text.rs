@@ -157,6 +157,24 @@ pub fn without_needless_escapes(mut text: &[u8]) -> Cow<'_, [u8]> {
     if plain.is_empty() { text.into() } else { [&plain, text].concat().into() }
 }
 
+/// JSON may hold DEL and the C1 controls as they are. The page would show them as `\xNN`, which is
+/// not JSON.
+#[inline]
+pub fn without_controls(text: &[u8]) -> Cow<'_, [u8]> {
+    let (mut escaped, mut copied) = (Vec::new(), 0);
+    for at in memchr::memchr2_iter(0x7f, 0xc2, text) {
+        let (code, length) = match text[at..] {
+            [0x7f, ..] => (0x7f, 1),
+            [_, code @ 0x80..0xa0, ..] => (code, 2),
+            _ => continue,
+        };
+        escaped.extend_from_slice(&text[copied..at]);
+        escaped.extend_from_slice(format!("\\u{code:04x}").as_bytes());
+        copied = at + length;
+    }
+    if copied == 0 { text.into() } else { [&escaped, &text[copied..]].concat().into() }
+}
+
 /// `None` for a character that has to stay a `\u` escape.
 fn shortest_spelling(character: char, room: &mut [u8; 4]) -> Option<&str> {
     Some(match character {

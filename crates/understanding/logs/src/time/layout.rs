@@ -18,6 +18,8 @@ pub(super) enum StampPosition {
     Start(Form),
     /// In a field of JSON or logfmt: `"time":` or `ts=`.
     Field(Form, Vec<u8>),
+    /// In a field of an object within the record.
+    Nested(Form, Vec<u8>),
     /// After this many words.
     Inside(Form, usize),
 }
@@ -30,7 +32,9 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(place: StampPosition) -> Self {
         let field = match &place {
-            StampPosition::Field(_, name) => Some(Finder::new(name).into_owned()),
+            StampPosition::Field(_, name) | StampPosition::Nested(_, name) => {
+                Some(Finder::new(name).into_owned())
+            }
             _ => None,
         };
         Self { place, field }
@@ -38,36 +42,43 @@ impl Layout {
 
     /// The name of the field that holds the times, unless it is one that says so itself.
     pub fn unusual_field(&self) -> Option<String> {
-        let StampPosition::Field(_, field) = &self.place else { return None };
-        (!is_time_field(field)).then(|| name_of(field))
-    }
-
-    /// The name of the field that holds the times, if `line` is a JSON record and so needs its own.
-    pub fn field_of_record(&self, line: &[u8]) -> Option<&[u8]> {
-        match (&self.place, line.trim_ascii_end()) {
-            (StampPosition::Field(_, field), [b'{', .., b'}']) if field.starts_with(b"\"") => {
-                Some(field)
+        match &self.place {
+            StampPosition::Field(_, field) if !is_time_field(field) => Some(name_of(field)),
+            StampPosition::Nested(_, field) => {
+                Some(format!("{} of an inner object", name_of(field)))
             }
             _ => None,
         }
     }
 
+    /// The name of the field that holds the times, if `line` is a JSON record and so needs its own.
+    pub fn field_of_record(&self, line: &[u8]) -> Option<&[u8]> {
+        let field = self.field.as_ref()?.needle();
+        (field.starts_with(b"\"") && matches!(line.trim_ascii_end(), [b'{', .., b'}']))
+            .then_some(field)
+    }
+
     pub fn has_dates(&self) -> bool {
         let (StampPosition::Start(form)
         | StampPosition::Field(form, _)
+        | StampPosition::Nested(form, _)
         | StampPosition::Inside(form, _)) = self.place;
         form != Form::Time
     }
 
-    /// The line's timestamp, if the line starts an entry.
+    /// The line's timestamp, if the line starts an entry. JSON that an entry introduces with a colon
+    /// is part of it.
     #[inline]
-    pub fn stamp(&self, line: &[u8]) -> Option<Stamp> {
+    pub fn stamp(&self, line: &[u8], is_introduced: bool) -> Option<Stamp> {
         let usual = match self.place {
             StampPosition::Start(form) => Stamp::read_as(form, &line[opening(line)..]),
-            StampPosition::Field(..) => in_field(self.field.as_ref()?, line),
+            StampPosition::Field(..) => in_field(self.field.as_ref()?, line, false),
+            StampPosition::Nested(..) => in_field(self.field.as_ref()?, line, true),
             StampPosition::Inside(form, words) => inside(form, words, line),
         };
-        usual.or_else(|| entry_of_other_format(line))
+        usual.or_else(|| {
+            entry_of_other_format(line).filter(|_| !(is_introduced && line.starts_with(b"{")))
+        })
     }
 }
 
@@ -111,6 +122,9 @@ pub(super) fn places(line: &[u8]) -> impl Iterator<Item = StampPosition> {
             return Some(StampPosition::Start(stamp.form));
         }
         match field_before(&line[..at]) {
+            Some(name) if is_nested(&line[..at]) => {
+                Some(StampPosition::Nested(stamp.form, name.to_vec()))
+            }
             Some(name) => Some(StampPosition::Field(stamp.form, name.to_vec())),
             None if continues_entry(line) => None,
             None => Some(StampPosition::Inside(stamp.form, count_words(&line[..at]))),
@@ -146,15 +160,35 @@ pub(super) fn is_time_field(field: &[u8]) -> bool {
     NAMES.iter().any(|name| letters().map(u8::to_ascii_lowercase).eq(name.bytes()))
 }
 
-/// Whether a field or column of this name may hold a time, so that its number is not an id or a size.
-pub fn suggests_time(name: &[u8]) -> bool {
-    let name = name_of(name);
-    let lower = name.to_ascii_lowercase();
-    is_time_field(name.as_bytes())
-        || ["_at", "At", "_on", "_ts"].iter().any(|ending| name.ends_with(ending))
-        || ["time", "date", "epoch", "creat", "start", "when"]
-            .iter()
-            .any(|part| lower.contains(part))
+/// What the name of a field or a column says of its values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Named {
+    Time,
+    /// An id, a size or a duration, which can be spelled like a time.
+    NoTime,
+    Unknown,
+}
+
+impl Named {
+    pub fn of(name: &[u8]) -> Self {
+        const TIMES: &str = "at on ts time date datetime timestamp epoch unixtime mtime ctime when created updated \
+                             modified start started";
+        const OTHERS: &str =
+            "id bytes size count number phone version duration elapsed hours length pace score";
+        let parts = name.chunk_by(|a, b| {
+            a.is_ascii_alphabetic()
+                && (b.is_ascii_lowercase() || a.is_ascii_uppercase() && b.is_ascii_uppercase())
+        });
+        // The last word that says anything decides, as in `start_id` and `created_ms`.
+        let meaning = |word: &[u8]| {
+            let is_in = |list: &str| {
+                list.split(' ').any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
+            };
+            if is_in(OTHERS) { Some(Self::NoTime) } else { is_in(TIMES).then_some(Self::Time) }
+        };
+        let fallback = if is_time_field(name) { Self::Time } else { Self::Unknown };
+        parts.filter_map(meaning).last().unwrap_or(fallback)
+    }
 }
 
 /// The length of what may come before a timestamp that still starts its line.
@@ -206,8 +240,7 @@ fn field_before(before: &[u8]) -> Option<&[u8]> {
     (field.len() - start <= 40).then(|| &field[start..])
 }
 
-fn in_field(field: &Finder<'_>, line: &[u8]) -> Option<Stamp> {
-    let mut nested = None;
+fn in_field(field: &Finder<'_>, line: &[u8], nested: bool) -> Option<Stamp> {
     // The limit keeps a line that is full of such fields from taking quadratic time.
     for at in field.find_iter(line).take(16) {
         let before = &line[..at];
@@ -216,15 +249,31 @@ fn in_field(field: &Finder<'_>, line: &[u8]) -> Option<Stamp> {
         if before.last().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') {
             continue;
         }
-        let Some(stamp) = stamp_at(line, line.len() - value.rest.len()) else { continue };
-        // An object inside the record may have a time of its own, which comes second.
-        let count = |brace| memchr::memchr_iter(brace, before).count();
-        if count(b'{') <= count(b'}') + 1 {
+        if is_nested(before) == nested
+            && let Some(stamp) = stamp_at(line, line.len() - value.rest.len())
+        {
             return Some(stamp);
         }
-        nested = nested.or(Some(stamp));
     }
-    nested
+    None
+}
+
+/// Whether what follows `before` is in an object within the record.
+fn is_nested(before: &[u8]) -> bool {
+    if memchr::memchr(b'{', before.get(1..).unwrap_or_default()).is_none() {
+        return false;
+    }
+    let (mut depth, mut in_string, mut escaped) = (0, false, false);
+    for &byte in before {
+        match byte {
+            b'"' if !escaped => in_string = !in_string,
+            b'{' if !in_string => depth += 1,
+            b'}' if !in_string => depth -= 1,
+            _ => {}
+        }
+        escaped = byte == b'\\' && !escaped;
+    }
+    depth > 1
 }
 
 /// The timestamp of an entry that another logger wrote. Any line may hold one, so it must stand where
@@ -249,7 +298,8 @@ fn entry_of_other_format(line: &[u8]) -> Option<Stamp> {
         }
         if let Some(field) = field_before(before) {
             let is_record = line.starts_with(b"{") || !is_prose(before);
-            return (is_record && is_time_field(field)).then(|| Stamp::read(&line[at..]))?;
+            return (is_record && is_time_field(field) && !is_nested(before))
+                .then(|| Stamp::read(&line[at..]))?;
         }
         let stamp = Stamp::read_as(Form::DateAndTime, &line[at..])?;
         is_header(before).then_some(stamp)

@@ -20,7 +20,7 @@ mod window;
 
 pub use histogram::Histogram;
 pub(crate) use layout::header_stamp;
-pub use layout::{has_timestamp, suggests_time};
+pub use layout::{Named, has_timestamp};
 pub(crate) use selection::Selection;
 pub use stamp::Form;
 pub use window::Window;

@@ -43,6 +43,8 @@ pub(crate) struct Selection {
     fit: Fit,
     /// Whether the latest entry is inside the window, and with it the lines that continue it.
     inside: bool,
+    /// The latest line ends in a colon.
+    introduces: bool,
     all: Extent,
     selected: Extent,
     lines_before_first: u64,
@@ -94,6 +96,7 @@ impl Selection {
             layout,
             fit,
             inside,
+            introduces: false,
             all,
             selected,
             lines_before_first: 0,
@@ -112,7 +115,9 @@ impl Selection {
     /// The same, and gives the line's timestamp if it starts an entry.
     #[inline]
     pub fn read(&mut self, line: &[u8]) -> Option<Stamp> {
-        let stamp = self.layout.stamp(line).filter(|stamp| !self.is_duration(stamp));
+        let is_introduced =
+            std::mem::replace(&mut self.introduces, line.trim_ascii_end().ends_with(b":"));
+        let stamp = self.layout.stamp(line, is_introduced).filter(|stamp| !self.is_duration(stamp));
         let moment = stamp.as_ref().and_then(|stamp| self.fit.timeline.place(stamp));
         match moment {
             Some(moment) => {

@@ -28,9 +28,9 @@ pub(crate) struct Stamp {
 }
 
 impl Form {
-    /// That of a cell or a value which is a timestamp and nothing else.
-    pub fn of(text: &[u8]) -> Option<Self> {
-        Stamp::read(text).filter(|stamp| stamp.length == text.len()).map(|stamp| stamp.form)
+    /// That of the timestamp that `text` starts with, and whether it is all of the text.
+    pub fn of(text: &[u8]) -> Option<(Self, bool)> {
+        Stamp::read(text).map(|stamp| (stamp.form, stamp.length == text.len()))
     }
 }
 

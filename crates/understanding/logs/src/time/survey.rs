@@ -5,7 +5,7 @@ use std::io::Read;
 use bounded_input::Peek;
 
 use super::day::{Day, Order, Written};
-use super::layout::{Layout, StampPosition, is_time_field, places, suggests_time};
+use super::layout::{Layout, Named, StampPosition, is_time_field, places};
 use super::stamp::{Form, Stamp};
 
 const FIRST_SAMPLE: usize = 32 << 10;
@@ -64,7 +64,7 @@ fn elect(text: &[u8]) -> Option<StampPosition> {
         }
     }
     let scored = votes.into_iter().filter_map(|(place, votes)| {
-        let (weight, least_percent) = credit(&place, text.trim_ascii_start().starts_with(b"{"));
+        let (weight, least_percent) = credit(&place, text.trim_ascii_start().starts_with(b"{"))?;
         (votes * 100 >= unindented * least_percent).then_some((place, votes * weight))
     });
     // Of equals, the last is taken: reversing makes that the leftmost.
@@ -72,22 +72,37 @@ fn elect(text: &[u8]) -> Option<StampPosition> {
 }
 
 /// What a vote for the place weighs, and what share of the lines must agree to rule out chance.
-fn credit(place: &StampPosition, are_records: bool) -> (usize, usize) {
-    match place {
-        StampPosition::Start(Form::DateAndTime) => (40, 0),
-        StampPosition::Field(Form::Date, name) if is_time_field(name) => (11, 2),
-        StampPosition::Field(Form::Time, name) if is_time_field(name) => (10, 2),
-        StampPosition::Field(_, name) if is_time_field(name) => (12, 2),
-        StampPosition::Start(Form::Epoch | Form::Time) => (8, 2),
-        StampPosition::Inside(Form::DateAndTime, _) => (6, 2),
-        StampPosition::Start(Form::Date) => (4, 10),
-        // An id or a size can have as many digits as a time.
-        StampPosition::Field(Form::Epoch, name) if !suggests_time(name) => (0, 50),
-        // A field of records, such as `closed_at`, may be null in most of them.
-        StampPosition::Field(_, name) if are_records && name.starts_with(b"\"") => (4, 0),
-        StampPosition::Field(..) => (4, 50),
-        StampPosition::Inside(..) => (2, 50),
-    }
+fn credit(place: &StampPosition, are_records: bool) -> Option<(usize, usize)> {
+    // A field of records, such as `closed_at`, may be null in most of them.
+    let share = if are_records { 0 } else { 50 };
+    Some(match place {
+        StampPosition::Start(Form::DateAndTime) => (80, 0),
+        StampPosition::Field(form, name) if is_time_field(name) => match form {
+            Form::DateAndTime | Form::Epoch => (24, 2),
+            Form::Date => (21, 2),
+            Form::Time => (20, 2),
+        },
+        StampPosition::Start(Form::Epoch | Form::Time) => (16, 2),
+        StampPosition::Inside(Form::DateAndTime, _) => (12, 2),
+        StampPosition::Start(Form::Date) => (8, 10),
+        StampPosition::Field(form, name) => match (form, Named::of(name)) {
+            (Form::DateAndTime | Form::Epoch, Named::Time) => {
+                (if are_records { 22 } else { 10 }, share)
+            }
+            (Form::DateAndTime, _) | (Form::Date, Named::Time) => (9, share),
+            (_, Named::NoTime) => return None,
+            (Form::Date, _) => (8, share),
+            (Form::Epoch | Form::Time, _) => (2, 50),
+        },
+        StampPosition::Nested(Form::DateAndTime | Form::Epoch, name)
+            if Named::of(name) == Named::Time =>
+        {
+            (7, 2)
+        }
+        StampPosition::Nested(Form::DateAndTime | Form::Date, _) => (5, 50),
+        StampPosition::Nested(..) => return None,
+        StampPosition::Inside(..) => (4, 50),
+    })
 }
 
 fn examine(layout: Layout, text: &[u8]) -> Option<Survey> {
@@ -95,7 +110,7 @@ fn examine(layout: Layout, text: &[u8]) -> Option<Survey> {
     let (mut open_date, mut has_leap_day) = (None, false);
     let mut open_dates = Vec::new();
     for (index, line) in lines(text).enumerate() {
-        let Some(stamp) = layout.stamp(line) else { continue };
+        let Some(stamp) = layout.stamp(line, false) else { continue };
         if matches!(stamp.date, Written::Numbers(..)) {
             if Order::ALL.iter().all(|&order| stamp.date.day(order).is_none()) {
                 continue;

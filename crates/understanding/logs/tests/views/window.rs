@@ -67,6 +67,10 @@ fn every_spelling_gives_the_same_entries() {
         r#"{"id":1712345678,"at":"2015-07-29T19:{}:00Z"}"#,
         r#"{"time":"29\/Jul\/2015:19:{}:00 +0000"}"#,
         r#"{"Timestamp":"2015-07-29T21:{}:00\u002B02:00"}"#,
+        r#"{"order":{"date":"2001-01-01"},"created_at":"2015-07-29T19:{}:00Z"}"#,
+        r#"{"m":"{","took":"00:00:05","api_version":"2023-10-16","at":"2015-07-29T19:{}:00Z"}"#,
+        r#"{"t":{"$date":"2015-07-29T19:{}:00Z"}}"#,
+        "elapsed=00:00:05 started=2015-07-29T19:{}:00Z",
         r#"{"when":"2015-07-29T19:{}:00Z"}"#,
     ];
     for spelling in spellings {
@@ -221,6 +225,9 @@ fn a_line_is_judged_by_its_own_time_or_its_entrys_and_a_record_by_its_own() {
     let log = "2024-03-02 10:00:00 a\n00:00:05 elapsed\n[GIN] 2024/03/02 - 13:00:00 | 500\n";
     assert_eq!(lines(log, "2024-03-02 09:00", "2024-03-02 11:00"), [1, 2]);
     assert_eq!(lines(log, "2024-03-02 12:00", ""), [3]);
+    let payload = "2024-03-05 10:00:00 bad:\n{\"time\":\"2020-01-01T00:00:00Z\"}\n  at main\n";
+    assert_eq!(lines(payload, "2024-03-05", ""), [1, 2, 3]);
+    assert!(select("{\"userId\":1712345678}\n", "2024-01-01", "").is_err());
     let records = "{\"closed\":\"2024-03-01T10:00:00Z\"}\n{\"closed\":null}\n{\"closed\":null}\n";
     assert_eq!(lines(records, "2024-01-01", ""), [1]);
     let notes = select(records, "2024-01-01", "").unwrap().notes;
