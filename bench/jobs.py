@@ -186,9 +186,16 @@ def wide() -> list[Job]:
             "rg",
             rows,
             target=1,
+            rounds=11,
         ),
         Job(
-            "bsearch, pipe, every line", "cat 200MB.log | bsearch 2026", "cat 200MB.log | rg 2026", "rg", rows, target=1
+            "bsearch, pipe, every line",
+            "cat 200MB.log | bsearch 2026",
+            "cat 200MB.log | rg 2026",
+            "rg",
+            rows,
+            target=1,
+            rounds=11,
         ),
         in_linux(
             "bsearch -p, Linux tree", "bsearch -pw kmalloc", "git grep -npw kmalloc", "git grep -p", calls, target=1.5
@@ -211,7 +218,7 @@ def wide() -> list[Job]:
         in_linux(
             "bls -S",
             "bls -S --flat",
-            "find . -type f -printf '%s %p\\n' | sort -rn | head",
+            "find . -name .git -prune -o -type f -printf '%s %p\\n' | sort -rn | head",
             "find | sort | head",
             largest_first,
         ),
