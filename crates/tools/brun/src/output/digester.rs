@@ -9,7 +9,8 @@ use bounded_input::CHUNK;
 
 /// Short output is not worth a thread.
 const LONG: usize = 2 << 20;
-const BLOCKS_IN_FLIGHT: usize = 4;
+/// The digest is slowest on the first megabytes, and catches up later.
+const BLOCKS_IN_FLIGHT: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Digester {

@@ -1,12 +1,14 @@
 //! Timestamps in logs, and the bounds that are compared with them.
 //!
 //! `scan` reads the parts of a time and `stamp` a whole one. `survey` samples a log to learn its
-//! `layout`, which finds the stamp of each entry, and `timeline` supplies what stamps leave out.
+//! `layout`, which finds the stamp of each entry, also in its `fields`. `timeline` supplies what
+//! stamps leave out.
 //! `bound` and `window` read what the user typed, `range` fits that to one log, and `selection`
 //! applies it line by line. `histogram` counts entries by period.
 
 mod bound;
 mod day;
+mod fields;
 mod histogram;
 mod layout;
 mod range;
@@ -18,9 +20,10 @@ mod timeline;
 mod units;
 mod window;
 
+pub use fields::Named;
 pub use histogram::Histogram;
+pub use layout::has_timestamp;
 pub(crate) use layout::header_stamp;
-pub use layout::{Named, has_timestamp};
 pub(crate) use selection::Selection;
 pub use stamp::Form;
 pub use window::Window;

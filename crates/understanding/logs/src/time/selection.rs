@@ -7,7 +7,8 @@ use bounded_base::view::{Error, Result, Sink};
 use bounded_input::{Lines, Peek};
 
 use super::day::{Day, Written};
-use super::layout::{Layout, name_of};
+use super::fields::name_of;
+use super::layout::Layout;
 use super::range::{Fit, fit, fit_whole, only_order};
 use super::stamp::{Form, Stamp};
 use super::survey::{Survey, survey};

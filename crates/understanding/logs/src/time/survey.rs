@@ -5,7 +5,8 @@ use std::io::Read;
 use bounded_input::Peek;
 
 use super::day::{Day, Order, Written};
-use super::layout::{Layout, Named, StampPosition, is_time_field, places};
+use super::fields::{Named, is_time_field};
+use super::layout::{Layout, StampPosition, places};
 use super::stamp::{Form, Stamp};
 
 const FIRST_SAMPLE: usize = 32 << 10;
