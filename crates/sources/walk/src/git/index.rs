@@ -22,6 +22,8 @@ const LONGEST_STATED_NAME: usize = 0xfff;
 const ALIGNMENT: usize = 8;
 /// Bisecting stops at a range this short, and looks no further than this for an entry's start.
 const SHORT_RANGE: usize = 1024;
+/// Copying this many bytes takes less time than copying a varying number of fewer.
+const SHORT_NAME: usize = 32;
 const ENTRIES_PER_CHECKPOINT: usize = 32;
 
 /// The index of a working tree. One that is missing or damaged holds what could be read.
@@ -101,6 +103,7 @@ impl<B: Deref<Target = [u8]>> Table<B> {
     }
 
     /// Moves `position` on to the next entry, if a well-formed one is there.
+    #[inline(always)]
     fn advance(&self, position: &mut Position) -> Option<()> {
         let entry = self.bytes.get(position.next..)?;
         MODES.contains(&(word(entry, MODE_AT)? as u32)).then_some(())?;
@@ -119,12 +122,19 @@ impl<B: Deref<Target = [u8]>> Table<B> {
             }
             kept = position.path.len().checked_sub(dropped)?;
         }
-        let length = memchr::memchr(0, entry.get(at..)?)?;
-        if (kept + length).min(LONGEST_STATED_NAME) != usize::from(flags) & LONGEST_STATED_NAME {
-            return None;
-        }
+        let (rest, stated) = (entry.get(at..)?, usize::from(flags) & LONGEST_STATED_NAME);
+        // A probe must check the stated length. Version 4 is never probed, and is read whole.
+        let length = if self.compressed && stated < LONGEST_STATED_NAME {
+            stated.checked_sub(kept).filter(|&length| rest.get(length) == Some(&0))?
+        } else {
+            memchr::memchr(0, rest).filter(|it| (kept + it).min(LONGEST_STATED_NAME) == stated)?
+        };
         position.path.truncate(kept);
-        position.path.extend_from_slice(&entry[at..at + length]);
+        match rest.first_chunk::<SHORT_NAME>() {
+            Some(more) if length <= SHORT_NAME => position.path.extend_from_slice(more),
+            _ => position.path.extend_from_slice(&rest[..length]),
+        }
+        position.path.truncate(kept + length);
         let size = at + length + 1;
         position.next += if self.compressed { size } else { size.next_multiple_of(ALIGNMENT) };
         Some(())
