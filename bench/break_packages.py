@@ -1,7 +1,9 @@
 """Makes failing runs whose truth is known: breaks packages mechanically and runs their builds and tests.
 
 Writes FOLDER/TOOL-N.log, and beside it a .json with the failures from the tool's own report. The tools must be on the
-PATH. score_failures.py scores brun on the folder.
+PATH. Some packages are built from Debian's golang-github-dustin-go-humanize-dev, libgtest-dev, junit4,
+libmaven-compiler-plugin-java, libmaven-resources-plugin-java and libsurefire-java. score_failures.py scores brun on
+the folder.
 """
 
 import argparse
@@ -18,7 +20,7 @@ from broken_packages import PACKAGES, TOOLS, Tool
 
 PLACES = [16, 8, 1, 30, 3, 20, 12, 5]
 CHECK = re.compile(r"assert|expect|EXPECT_|^\s+\{\"")
-COMMENT = re.compile(r"\s*(//|/\*|\*|#|import |from |use |>>>)")
+COMMENT_OR_IMPORT = re.compile(r"\s*(//|/\*|\*|#|import |from |use |>>>|.*\brequire\()")
 # A small number or the start of a string, and a name that is passed, returned or assigned from.
 VALUE = re.compile(r"(?<![\w.])\d{1,3}(?![\w.])|(?<=[ (\[][\"'])[a-zA-Z](?=\w.*[,)\]])")
 NAME = re.compile(
@@ -32,7 +34,7 @@ def damage(files: list[Path], how: str, places: int, dice: random.Random) -> Non
         (path, number, matches[-1])
         for path, lines in texts.items()
         for number, line in enumerate(lines)
-        if not COMMENT.match(line) and (how == "names" or CHECK.search(line))
+        if not COMMENT_OR_IMPORT.match(line) and (how == "names" or CHECK.search(line))
         if (matches := list((NAME if how == "names" else VALUE).finditer(line)))
     ]
     for path, number, found in dice.sample(targets, min(places, len(targets))):
