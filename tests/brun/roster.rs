@@ -59,3 +59,11 @@ fn all_shown_is_not_said_while_likely_errors_are_left_out() {
     ran.says("sums FAILED").says("at least 1 distinct, 1 shown; line ");
     assert!(!ran.all().contains("all shown"));
 }
+
+#[test]
+fn a_listed_failure_has_the_line_that_gives_its_place() {
+    let sandbox = sandbox();
+    sandbox.write("log", "error: bad\n --> a.rs:1:1\n\n/b.js\n  2:1  error  bad\n");
+    let ran = sandbox.sh("bread --errors --summary log");
+    assert_eq!(ran.data(), "1:error: bad ⏎ --> a.rs:1:1\n5:  2:1  error  bad ⏎ /b.js\n");
+}

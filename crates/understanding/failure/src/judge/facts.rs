@@ -27,6 +27,12 @@ pub(super) struct Facts {
     pub(super) lines_after: f32,
 }
 
+impl Facts {
+    pub(super) fn is_routine(&self) -> bool {
+        self.frequency >= 30.0 || self.list_depth >= 4
+    }
+}
+
 /// Follows runs of lines that begin alike, are worded alike, or are all stack frames.
 #[derive(Default)]
 struct List {

@@ -46,11 +46,13 @@ pub(super) fn find(sample: &Sample, facts: &[Facts], roster: &Roster) -> Vec<Fai
         let text = line::without_duration(text_at(sample, index));
         let words = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
         let words = words.skip(usize::from(line::is_list_item(text)));
+        let mut lines = lines_of(sample, facts, index);
+        lines.extend(entry.place.and_then(|line| sample.index_of(line)));
         failures.push(Failure {
             kind: entry.kind,
             is_doubtful: false,
             index,
-            lines: lines_of(sample, facts, index),
+            lines,
             list: mix(entry.kind as u64, list(text, entry.kind)),
             words: words.map(|word| mix_bytes(0, word)).collect(),
         });
@@ -80,7 +82,10 @@ fn lines_of(sample: &Sample, facts: &[Facts], index: usize) -> Vec<usize> {
     let mut lines = vec![index];
     if line::starts_with_position(text) {
         let mut above = (0..index).rev().take_while(|&at| facts[at + 1].adjacent);
-        lines.extend(above.find(|&at| facts[at].indent < facts[index].indent));
+        lines.extend(above.find(|&at| {
+            facts[at].indent < facts[index].indent.max(1)
+                && !line::starts_with_position(text_at(sample, at))
+        }));
     } else if line::is_list_item(text) && !text.ends_with(b":") {
         let title: Vec<usize> = following.take(TITLE_LINES).collect();
         let is_deeper = |&&at: &&usize| facts[at].indent > facts[at - 1].indent;
@@ -89,8 +94,7 @@ fn lines_of(sample: &Sample, facts: &[Facts], index: usize) -> Vec<usize> {
             lines.extend(index + 1..=last);
         }
     } else {
-        let next = following.clone().next();
-        lines.extend(next.filter(|&at| line::continues_on(text, text_at(sample, at))));
+        lines.extend(following.clone().next().filter(|_| text.ends_with(b":")));
         // An error inside a macro or a template is often mended where that is used.
         let is_use = |&at: &usize| {
             let note = text_at(sample, at);

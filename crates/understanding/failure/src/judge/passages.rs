@@ -41,6 +41,12 @@ fn passage_at(facts: &[Facts], start: usize) -> Passage {
         return Passage { lines: start..start + 1, message: start, has_headline: false };
     }
     let head = &facts[headline];
+    // Where the routine output that a message interrupted goes on, it explains nothing.
+    let resumes = |line: &Facts| {
+        let mut above = facts[start.saturating_sub(2)..start].iter();
+        !line.cues.has_any(&[Cue::Wordless, Cue::Source, Cue::Location])
+            && above.any(|it| it.is_routine() && it.wording == line.wording)
+    };
     let (mut end, mut message) = (headline + 1, headline);
     while end - start < MAX_LINES && follows(end) {
         let (previous, line) = (&facts[end - 1], &facts[end]);
@@ -49,6 +55,7 @@ fn passage_at(facts: &[Facts], start: usize) -> Passage {
                 && (line.indent > head.indent
                     || line.cues.has_any(&[Cue::Source, Cue::Pointer, Cue::StackFrame]))
                 && !line.cues.is_headline()
+                && !resumes(line)
         };
         let is_message = |line: &Facts| {
             line.cues.is_headline() && line.indent > head.indent && message == headline

@@ -146,7 +146,6 @@ fn lift_failures(failures: &[Failure], worth: &mut [f32]) {
 /// A line of its own amid repetition may be the cause, whatever its words.
 fn lift_rare_lines(facts: &[Facts], most: f32, worth: &mut [f32]) {
     const REACH: usize = 8;
-    let is_routine = |line: &&Facts| line.frequency >= 30.0 || line.list_depth >= 4;
     let mut rare: Vec<usize> = (0..facts.len())
         .filter(|&index| {
             let line = &facts[index];
@@ -157,8 +156,10 @@ fn lift_rare_lines(facts: &[Facts], most: f32, worth: &mut [f32]) {
             line.is_first
                 && line.frequency <= 3.0
                 && line.list_depth == 0
-                && !line.cues.has_any(&[Cue::Blank, Cue::Wordless, Cue::SuccessWord])
-                && sides.iter().all(|side| side.iter().filter(is_routine).count() >= REACH / 2)
+                && !line.cues.has_any(&[Cue::Blank, Cue::Wordless, Cue::SuccessWord, Cue::NamesFailure])
+                && sides.iter().all(|side| side.iter().filter(|it| it.is_routine()).count() >= REACH / 2)
+                // A line that only resumes a list after an interruption is not rare.
+                && sides[1].iter().all(|below| below.wording != line.wording)
         })
         .collect();
     // Where such lines are common, they are the ordinary variety of the output.

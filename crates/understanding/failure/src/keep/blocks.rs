@@ -36,7 +36,7 @@ impl Block {
         &self,
         bytes: Range<usize>,
         number: u64,
-    ) -> impl Iterator<Item = Line<'_>> {
+    ) -> impl Iterator<Item = Line<'_>> + Clone {
         let mut rest = &self.text[bytes];
         (number..).map_while(move |number| {
             let end = memchr(b'\n', rest)?;
@@ -51,7 +51,7 @@ impl Block {
         &self,
         offset: usize,
         number: u64,
-    ) -> impl Iterator<Item = Line<'_>> {
+    ) -> impl Iterator<Item = Line<'_>> + Clone {
         let mut rest = &self.text[..offset];
         (0..number).rev().map_while(move |number| {
             let (_, before) = rest.split_last()?;
@@ -61,7 +61,7 @@ impl Block {
         })
     }
 
-    pub(crate) fn lines_backwards(&self) -> impl Iterator<Item = Line<'_>> {
+    pub(crate) fn lines_backwards(&self) -> impl Iterator<Item = Line<'_>> + Clone {
         self.lines_before(self.text.len(), self.end_line())
     }
 

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use bounded_base::hash::{Map, mix, mix_bytes};
 
 use super::sample::Line;
-use crate::line::{self, FailureKind, contains};
+use crate::line::{self, FailureKind, contains, place};
 
 /// Each kind has a limit of its own, so that a flood of logged errors cannot shut out the tests.
 const ENTRIES_OF_A_KIND: usize = 10_000;
@@ -15,6 +15,8 @@ const LISTED_BYTES: usize = 16 << 20;
 const DETAIL_LINES: u64 = 12;
 /// How far above a bare `12:5` the name of its file is looked for.
 const HEADING_LINES: usize = 200;
+/// In a listing, this stands between an entry's line and the one that completes it.
+const LINE_BREAK: &str = " ⏎ ";
 
 /// A line that names a failure.
 pub struct Entry {
@@ -23,6 +25,8 @@ pub struct Entry {
     /// How often it occurs.
     pub count: u64,
     pub(crate) kind: FailureKind,
+    /// The number of another line that gives its place.
+    pub(crate) place: Option<u64>,
     text: Range<u32>,
     omitted_bytes: u64,
 }
@@ -53,8 +57,7 @@ pub struct Roster {
     latest_test: Option<u64>,
     /// The line that completes the latest entry, and is part of it.
     continuation: Option<u64>,
-    /// The latest line that began with a bare position, and a hash of the heading above it.
-    latest_heading: (u64, u64),
+    heading: Heading,
     /// For a listing: the lines that it covers, and the text of the entries.
     listing: Option<(RangeInclusive<u64>, Vec<u8>)>,
 }
@@ -90,26 +93,35 @@ impl Roster {
         }
     }
 
-    /// `next` is the text of the line after this one, and `before` has those above, nearest first.
+    /// `after` and `before` have the lines around this one, nearest first.
     pub(super) fn note<'a>(
         &mut self,
         line: Line,
-        next: &[u8],
-        before: impl Iterator<Item = Line<'a>>,
+        mut after: impl Iterator<Item = &'a [u8]> + Clone,
+        before: impl Iterator<Item = Line<'a>> + Clone,
     ) -> Noted {
         if self.listing.as_ref().is_some_and(|(lines, _)| !lines.contains(&line.number)) {
             return Noted::LeftOut;
         }
-        let (indented, next) = (line::judged(line.text), line::judged(next).trim_ascii());
+        let indented = line::judged(line.text);
         let text = indented.trim_ascii();
-        let mut key = line::identity(text);
-        let continues = line::continues_on(text, next);
-        if continues {
-            key = mix_bytes(key, next);
-        } else if line::starts_with_position(text) {
-            key = mix(key, self.heading(line.number, before));
-        }
-        if let Some(&entry) = self.by_identity.get(&key) {
+        let place = place::below(after.clone())
+            .or_else(|| place::above(before.clone().map(|line| line.text)));
+        let continues = text.ends_with(b":");
+        // The other line without which this one does not say which failure it is.
+        let completion = match place {
+            Some(place) => place.text,
+            None if continues => line::judged(after.next().unwrap_or_default()).trim_ascii(),
+            None if line::starts_with_position(text) => self.heading.above(line.number, before),
+            None => &[],
+        };
+        let context = mix_bytes(0, completion);
+        // The same words from two jobs are two failures, so the label counts here.
+        let labelled = line::undated(line.text).trim_ascii();
+        let timeless = line::timeless_identity(labelled).map(|key| mix(key, context));
+        let exact = || mix(line::identity(labelled), context);
+        let known = timeless.and_then(|key| self.by_identity.get(&key));
+        if let Some(&entry) = known.or_else(|| self.by_identity.get(&exact())) {
             self.continuation = continues.then_some(line.number + 1);
             let found = &mut self.entries[entry as usize];
             found.count += 1;
@@ -119,7 +131,9 @@ impl Roster {
             return Noted::Copy { entry: entry as usize };
         }
         let is_indented = indented.first().is_some_and(u8::is_ascii_whitespace);
-        let Some(kind) = FailureKind::of(text, is_indented, next) else { return Noted::NoFailure };
+        let Some(kind) = FailureKind::of(text, is_indented, place) else {
+            return Noted::NoFailure;
+        };
         let follows_test = self.latest_test.is_some_and(|test| line.number - test <= DETAIL_LINES);
         let is_continuation = self.continuation == Some(line.number);
         match kind {
@@ -132,10 +146,21 @@ impl Roster {
             _ => {}
         }
         self.continuation = continues.then_some(line.number + 1);
-        self.add(key, kind, line)
+        // A time of day may be part of a test's name.
+        let key = timeless.filter(|_| kind != FailureKind::Test).unwrap_or_else(exact);
+        let place = place.map(|place| line.number.wrapping_add_signed(place.offset));
+        let completion = self.listing.as_ref().map_or(Vec::new(), |_| completion.to_vec());
+        self.add(key, kind, line, place, &completion)
     }
 
-    fn add(&mut self, key: u64, kind: FailureKind, line: Line) -> Noted {
+    fn add(
+        &mut self,
+        key: u64,
+        kind: FailureKind,
+        line: Line,
+        place: Option<u64>,
+        completion: &[u8],
+    ) -> Noted {
         let (entry, rank) = (self.entries.len(), self.of_kind[kind as usize]);
         let has_room = match &self.listing {
             Some((_, texts)) => entry < LISTED_ENTRIES && texts.len() < LISTED_BYTES,
@@ -147,27 +172,40 @@ impl Roster {
         }
         let Line { number, text, omitted_bytes } = line.clipped(line::JUDGED_BYTES);
         let text = self.listing.as_mut().map_or(0..0, |(_, texts)| {
+            let start = texts.len();
             texts.extend_from_slice(text);
-            (texts.len() - text.len()) as u32..texts.len() as u32
+            if !completion.is_empty() && omitted_bytes == 0 {
+                texts.extend_from_slice(LINE_BREAK.as_bytes());
+                texts.extend_from_slice(completion);
+            }
+            start as u32..texts.len() as u32
         });
-        self.entries.push(Entry { line: number, count: 1, kind, text, omitted_bytes });
+        self.entries.push(Entry { line: number, count: 1, kind, place, text, omitted_bytes });
         self.by_identity.insert(key, entry as u32);
         self.of_kind[kind as usize] += 1;
         Noted::New { entry, rank }
     }
+}
 
-    /// A hash of the line that heads a list of positions, which names their file.
-    fn heading<'a>(&mut self, number: u64, before: impl Iterator<Item = Line<'a>>) -> u64 {
-        let (latest, known) = self.latest_heading;
-        let heading = before.take(HEADING_LINES).find_map(|above| {
-            let text = line::judged(above.text).trim_ascii();
-            if above.number == latest {
-                return Some(known);
-            }
-            (!line::starts_with_position(text)).then(|| mix_bytes(0, text))
+/// The line that heads a list of bare positions, and names their file.
+#[derive(Default)]
+struct Heading {
+    text: Vec<u8>,
+    /// The latest line that was found to be under it.
+    latest: u64,
+}
+
+impl Heading {
+    fn above<'a>(&mut self, number: u64, before: impl Iterator<Item = Line<'a>>) -> &[u8] {
+        let text_of = |line: Line<'a>| line::judged(line.text).trim_ascii();
+        let found = before.take(HEADING_LINES).find(|&above| {
+            above.number == self.latest || !line::starts_with_position(text_of(above))
         });
-        self.latest_heading = (number, heading.unwrap_or(number));
-        self.latest_heading.1
+        if found.is_none_or(|above| above.number != self.latest) {
+            self.text = found.map_or(Vec::new(), |above| text_of(above).to_vec());
+        }
+        self.latest = number;
+        &self.text
     }
 }
 

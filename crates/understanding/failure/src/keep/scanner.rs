@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use memchr::{memchr, memrchr};
+use memchr::memrchr;
 
 use super::blocks::Block;
 use super::markers::{Likeness, Markers};
 use super::novelty::Novelty;
 use super::roster::{Noted, Roster};
 use super::sample::{Line, Sample};
-use crate::line::{Cue, Cues, JUDGED_BYTES, judged};
+use crate::line::{Cue, Cues, JUDGED_BYTES, judged, place, undated};
 
 const HEAD_BYTES: usize = 1 << 20;
 /// With short lines, this limits the head and the judged part of the tail before their bytes do.
@@ -25,6 +25,7 @@ const MIDDLE_LINE_BYTES: usize = 2 * JUDGED_BYTES;
 type Reach = (u64, u64);
 const WIDE: Reach = (16, 32);
 const NARROW: Reach = (1, 2);
+const TO_PLACE: Reach = (place::REACH as u64, place::REACH as u64);
 /// So many of the roster's entries of each kind are kept with wide surroundings, and with any.
 const WIDE_ENTRIES: usize = 100;
 const KEPT_ENTRIES: usize = 2000;
@@ -85,15 +86,14 @@ impl<'a> Position<'a> {
         self.start + self.line.text.len() + 1
     }
 
-    fn next_text(self) -> &'a [u8] {
-        let rest = match &self.window.block.text[self.end()..] {
-            [] => self.window.next.map_or(&[][..], |next| &next.text),
-            rest => rest,
-        };
-        &rest[..memchr(b'\n', rest).unwrap_or(rest.len())]
+    fn texts_after(self) -> impl Iterator<Item = &'a [u8]> + Clone {
+        let Window { block, next, .. } = self.window;
+        let rest = block.lines_in(self.end()..block.text.len(), self.line.number + 1);
+        let later = next.into_iter().flat_map(|next| next.lines_in(0..next.text.len(), 0));
+        rest.chain(later).map(|line| line.text)
     }
 
-    fn lines_before(self) -> impl Iterator<Item = Line<'a>> {
+    fn lines_before(self) -> impl Iterator<Item = Line<'a>> + Clone {
         let Window { previous, block, .. } = self.window;
         block.lines_before(self.start, self.line.number).chain(previous.lines_backwards())
     }
@@ -168,7 +168,7 @@ impl Scanner {
     }
 
     fn note(&mut self, at: Position) -> Noted {
-        self.roster.note(at.line, at.next_text(), at.lines_before())
+        self.roster.note(at.line, at.texts_after(), at.lines_before())
     }
 
     fn skim(&mut self, window: Window) {
@@ -227,7 +227,9 @@ impl Scanner {
         let Line { number, text, .. } = at.line;
         let likeness = Likeness::of_marked(text, &mut self.shapes);
         // After a colon, the message is on the next line.
-        let sequel = text.ends_with(b":").then(|| Likeness::new(at.next_text(), false));
+        let sequel = text
+            .ends_with(b":")
+            .then(|| Likeness::new(at.texts_after().next().unwrap_or_default(), false));
         let seen = self.messages.get(&(likeness, sequel)).copied().unwrap_or_default();
         let is_settled = seen.copies == COPIES;
         let noted =
@@ -248,7 +250,7 @@ impl Scanner {
         // A program stuck in a loop writes the same line at ever new times, which needs no second
         // look.
         let (line, rest) = at.window.block.text[at.start..].split_at(text.len() + 1);
-        let (time, message) = line.split_at(text.len().min(JUDGED_BYTES) - judged(text).len());
+        let (time, message) = line.split_at(text.len().min(JUDGED_BYTES) - undated(text).len());
         let is_same = |next: &&[u8]| {
             let agree = |(a, b): (&u8, &u8)| (a == b) | (a.is_ascii_digit() & b.is_ascii_digit());
             next.ends_with(message)
@@ -268,8 +270,9 @@ impl Scanner {
             Noted::New { rank: ..WIDE_ENTRIES, .. } if !self.is_fuller_than(3) => {
                 self.keep_excerpt(at, WIDE);
             }
-            Noted::New { rank: ..KEPT_ENTRIES, .. } if !self.is_fuller_than(5) => {
-                self.keep_excerpt(at, NARROW);
+            Noted::New { rank: ..KEPT_ENTRIES, entry } if !self.is_fuller_than(5) => {
+                let is_placed = self.roster.entries()[entry].place.is_some();
+                self.keep_excerpt(at, if is_placed { TO_PLACE } else { NARROW });
             }
             _ => {}
         }

@@ -17,8 +17,9 @@ pub(super) fn location(text: &[u8]) -> Option<usize> {
 }
 
 fn has_extension(name: &[u8]) -> bool {
-    let letters = name.iter().rev().take_while(|byte| byte.is_ascii_alphabetic()).count();
-    (1..=6).contains(&letters) && name[..name.len() - letters].ends_with(b".")
+    let length = name.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let (stem, extension) = name.split_at(name.len() - length);
+    length <= 6 && extension.first().is_some_and(u8::is_ascii_alphabetic) && stem.ends_with(b".")
 }
 
 pub(super) fn is_stack_frame(text: &[u8], starts_with_place: bool) -> bool {
@@ -79,14 +80,7 @@ pub(crate) fn starts_with_position(text: &[u8]) -> bool {
             if column.first().is_some_and(u8::is_ascii_digit) && after_digits(column).starts_with(b" "))
 }
 
-/// Is an arrow to the place of the message above it, as in `--> a.rs:3:5`.
-pub(super) fn points_to_place(text: &[u8]) -> bool {
-    matches!(text, [b'-' | 0xe2, ..])
-        && ["--> ", "┌─", "╭─", "╭▸"].iter().any(|arrow| text.starts_with(arrow.as_bytes()))
-        && text.contains(&b':')
-}
-
-/// Whether a message is incomplete without the next line, which has its place or its substance.
-pub(crate) fn continues_on(text: &[u8], next: &[u8]) -> bool {
-    text.ends_with(b":") || points_to_place(next)
+/// Has one of the marks that stand for a failed test only at an end of the line.
+pub(super) fn has_failure_mark(text: &[u8]) -> bool {
+    text.starts_with(b"[-] ") || text.ends_with(b" [E]")
 }

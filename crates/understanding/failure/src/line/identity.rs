@@ -2,8 +2,13 @@
 
 use bounded_base::hash::mix_bytes;
 
-/// A hash of the line without its duration, and without the first time of day in it.
+/// A hash of the line without its duration.
 pub(crate) fn identity(text: &[u8]) -> u64 {
+    mix_bytes(0, without_duration(text))
+}
+
+/// The same without the first time of day, if the line has one.
+pub(crate) fn timeless_identity(text: &[u8]) -> Option<u64> {
     let text = without_duration(text);
     let is_time = |&at: &usize| {
         at >= 2
@@ -23,9 +28,9 @@ pub(crate) fn identity(text: &[u8]) -> u64 {
             )
             && matches!(text[..at - 2], [] | [.., b' ' | b'T' | b'[' | b'"' | b'='])
     };
-    let Some(at) = memchr::memchr_iter(b':', text).find(is_time) else { return mix_bytes(0, text) };
+    let at = memchr::memchr_iter(b':', text).find(is_time)?;
     let time = text[at..].iter().take_while(|byte| b"0123456789:.,".contains(byte)).count();
-    mix_bytes(mix_bytes(0, &text[..at - 2]), &text[at + time..])
+    Some(mix_bytes(mix_bytes(0, &text[..at - 2]), &text[at + time..]))
 }
 
 /// The line without a closing duration or share, as in `(3 ms)` and `[ 5%]`.

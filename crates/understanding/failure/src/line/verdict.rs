@@ -7,6 +7,7 @@ use bounded_base::vocabulary::{Meaning, Mention, mentions};
 
 use super::form::{self, contains};
 use super::identity::without_duration;
+use super::place::Place;
 
 /// In the order in which a report that cannot show every failure prefers them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,15 +32,19 @@ const GENERAL_WORDS: &[&str] = &[
 impl FailureKind {
     pub(crate) const COUNT: usize = 4;
 
-    /// `text` and `next`, the line after it, have no margin and no space around them.
-    pub(crate) fn of(text: &[u8], is_indented: bool, next: &[u8]) -> Option<Self> {
+    /// `text` has no margin and no space around it. `apart` is its place, if another line gives that.
+    pub(crate) fn of(text: &[u8], is_indented: bool, apart: Option<Place>) -> Option<Self> {
         let place = form::location(text);
         let leading_place = place.filter(|&at| !text[..at].contains(&b' '));
         if form::is_stack_frame(text, leading_place.is_some()) || is_quoted(text) {
             return None;
         }
-        let is_located =
-            place.is_some() || form::points_to_place(next) || form::starts_with_position(text);
+        if form::has_failure_mark(text) || has_verdict_column(text) {
+            return Some(Self::Test);
+        } else if text == b"Terminated" {
+            return Some(Self::Crash);
+        }
+        let is_located = place.is_some() || apart.is_some() || form::starts_with_position(text);
         let mut kind: Option<Self> = None;
         let mut is_excused = false;
         for word in mentions(text) {
@@ -66,7 +71,7 @@ impl FailureKind {
             Some(Self::Test)
         } else if passed && !starts_with_verdict(text) {
             None
-        } else if kind.is_none() && is_plain_diagnostic(text, leading_place, is_indented, next) {
+        } else if kind.is_none() && is_plain_diagnostic(text, leading_place, is_indented, apart) {
             Some(Self::Diagnostic)
         } else {
             kind
@@ -92,6 +97,9 @@ fn by_word(word: &Mention, is_located: bool) -> Option<FailureKind> {
             Some(FailureKind::Test)
         }
         Meaning::Failure if is_first(word) && word.text[0] == b'F' => Some(FailureKind::Test),
+        Meaning::Failure if is_first(word) && without_duration(word.after) != word.after => {
+            Some(FailureKind::Test)
+        }
         Meaning::Failure if is_bracketed(word) => Some(FailureKind::Test),
         Meaning::Failure if is("failed") => {
             let is_name = word.before.ends_with(b" a ") || word.before.ends_with(b" the ");
@@ -123,6 +131,9 @@ fn by_word(word: &Mention, is_located: bool) -> Option<FailureKind> {
             let is_verdict = is_shouted(word) || is_bracketed(word) && is_last(word);
             (is_verdict || word.before.ends_with(b"***")).then_some(FailureKind::Test)
         }
+        Meaning::Trouble if is("not found") && word.after.is_empty() => {
+            word.before.ends_with(b": ").then_some(error)
+        }
         Meaning::Assertion if is("assertion") && is_first(word) => Some(error),
         _ => None,
     }
@@ -140,7 +151,13 @@ fn is_quoted(text: &[u8]) -> bool {
 }
 
 /// Many compilers and linters give a place and a message, with no word such as `error`.
-fn is_plain_diagnostic(text: &[u8], place: Option<usize>, is_indented: bool, next: &[u8]) -> bool {
+fn is_plain_diagnostic(
+    text: &[u8],
+    place: Option<usize>,
+    is_indented: bool,
+    apart: Option<Place>,
+) -> bool {
+    let is_placed = apart.is_some_and(|place| place.offset == 1);
     let is_remark = |message: &[u8]| {
         let first = message.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
         let remarks = ["note", "info", "help", "hint", "remark", "required", "in", "w"];
@@ -160,8 +177,21 @@ fn is_plain_diagnostic(text: &[u8], place: Option<usize>, is_indented: bool, nex
                 && !is_remark(message.trim_ascii_start())
         }
         _ if text.starts_with(b"e: ") => true,
-        _ => form::points_to_place(next) && !is_indented && !text.is_empty() && !is_remark(text),
+        // Where `×` cannot be printed, an `x` stands for it.
+        _ if text.starts_with(b"x ") => is_placed,
+        _ => is_placed && !is_indented && !text.is_empty() && !is_remark(text),
     }
+}
+
+/// Whether dots or a bar lead to a closing verdict. What comes before is then a name, whatever its words.
+fn has_verdict_column(text: &[u8]) -> bool {
+    (contains(text, "...") || contains(text, "| FAIL"))
+        && mentions(text).last().is_some_and(|word| {
+            let name = word.before.trim_ascii_end();
+            [&b"fail"[..], b"failed"].iter().any(|it| word.text.eq_ignore_ascii_case(it))
+                && (name.ends_with(b"...") || name.ends_with(b"|"))
+                && is_last(&word)
+        })
 }
 
 fn starts_with_verdict(text: &[u8]) -> bool {

@@ -36,6 +36,16 @@ fn verdicts_errors_and_crashes_are_in_the_roster() {
         "  ● Cart › adds",
         " × cart > skips done items 3ms",
         "  1) Cart adds",
+        "web:test:   1) Cart adds",
+        "#9 1.234   ● Cart › adds",
+        "warn on 3 failed attempts ... FAILED (2ms)",
+        "warning is shown   | FAIL |",
+        "  run \"adds\"... fail",
+        "00:01 +3 -1: cart adds [E]",
+        "  [-] cart adds 9ms",
+        "sh: 1: tsc: not found",
+        "Terminated",
+        "failed adds (12ms)",
         "Test Case 'Sums.testEmpty' failed (0.1 seconds)",
         "a.c:3:1: error: expected ';'",
         "a.ts(3,1): error TS2304: Cannot find name 'b'.",
@@ -82,6 +92,39 @@ fn names_and_places_make_lines_distinct_and_times_do_not() {
     assert_eq!(roster("error: bad\n --> a.rs:1:1\nerror: bad\n --> a.rs:2:1\n").len(), 2);
     assert_eq!(roster("/a.js\n  1:1  error  bad\n\n/b.js\n  1:1  error  bad\n").len(), 2);
     assert_eq!(roster("Cart > adds FAILED\n    AssertionError: 0 is not 1\n").len(), 1);
+}
+
+#[test]
+fn a_job_or_a_time_in_a_name_makes_tests_distinct() {
+    assert_eq!(roster("web:test:   ● adds\napi:test:   ● adds\n").len(), 2);
+    assert_eq!(roster("t.py::parse[01:15:00] FAILED\nt.py::parse[02:15:00] FAILED\n").len(), 2);
+}
+
+#[test]
+fn errors_whose_places_have_lines_of_their_own_are_distinct_and_shown_there() {
+    for form in [
+        "✘ [ERROR] Could not resolve\n\n    NAME.js:1:23:\n      1 │ import x\n\n",
+        "    error: undefined x\n    │\n  3 │  x\n    │\n    └─ NAME.ex:3:5: A.f/0\n\n",
+        "╷\n│ Error: Unsupported\n│\n│   on NAME.tf line 3, in a:\n╵\n",
+        "  x lint(eq): Expected ===\n   ,-[NAME.ts:2:9]\n 2 | a == 1\n\n",
+        "NAME.f90:3:5:\n\n    3 |  x = y\n      |     1\nError: no type\n",
+        "File \"NAME.ml\", line 3, characters 4-9:\n3 | foo\n    ^^^\nError: Unbound value\n",
+        "./NAME.tsx\n3:5  Error: never used\n\n",
+    ] {
+        let log = repeat(0..20, |n| routine(1000) + &form.replace("NAME", &format!("part{n}")));
+        assert_eq!(roster(&log).len(), 20, "{form}");
+        let report = Report::of(&log, Focus::Failure, 7200);
+        assert!((0..20).all(|n| report.text.contains(&format!("part{n}."))), "{}", report.text);
+    }
+}
+
+#[test]
+fn expected_errors_do_not_bury_a_rare_line() {
+    let steps = |n| repeat(0..150, |step| format!("> Task :{}:step{step} UP-TO-DATE\n", word(n)));
+    let passing = |numbers| repeat(numbers, |n| steps(n) + &format!("Error: no {}\n", word(n)));
+    let rare = "would reformat src/a.py\n";
+    let log = [&passing(0..10), &steps(0), rare, &passing(10..20)].concat();
+    Report::of(&log, Focus::Failure, 7200).assert_shows(rare);
 }
 
 #[test]
