@@ -166,3 +166,59 @@ fn a_count_selects_what_its_other_flags_seem_to() {
     sandbox.sh("bread --count-by labels.app.io/name k.json").says(r#"labels["app.io/name"]"#);
     assert_eq!(sandbox.sh(r#"bread --count-by 'labels["app.io/name"]' k.json"#).out, "1 a\n");
 }
+
+fn counts(sandbox: &Sandbox, line: &str) -> String {
+    sandbox.sh(line).exits(0).data()
+}
+
+#[test]
+fn a_condition_leaves_a_line_of_logfmt_its_own_time_and_text() {
+    let sandbox = Sandbox::new();
+    let line =
+        |day, user| format!("2024-03-0{day} 10:00:00 INFO user={user} date=2023-01-01 a=\"\\n\"\n");
+    sandbox.write("s.log", line(1, "a") + &line(2, "a") + &line(2, "a") + &line(2, "b"));
+    for (flags, rows) in [
+        ("--count-by 1d", "1 2024-03-01\n2 2024-03-02\n"),
+        ("--since 2024-03-02 --count-by 1d", "2 2024-03-02\n"),
+        ("--match '01 .* user=' --count-by 1d", "1 2024-03-01\n"),
+        (r"--match 'date=(\d+)' --count-by match", "3 2023\n"),
+        ("--match 03-01 --count-by line", &format!("1 {}", line(1, "a"))),
+        ("--fields date --count-by 1d", "3 2023-01-01\n"),
+    ] {
+        assert_eq!(
+            counts(&sandbox, &format!("bread --where user=a {flags} s.log")),
+            rows,
+            "{flags}"
+        );
+    }
+}
+
+#[test]
+fn logfmt_keeps_its_times_behind_what_grep_puts_first() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.log", "ts=2024-03-02T10:00:00Z level=error\n".repeat(120));
+    sandbox.write("a.log.1", "ts=2024-03-01T10:00:00Z level=error\n");
+    for grep in ["grep", "grep -n", "grep -hn"] {
+        let rows = counts(&sandbox, &format!("{grep} error a.log* | bread --count-by 1d"));
+        assert_eq!(rows, "1 2024-03-01\n120 2024-03-02\n", "{grep}");
+    }
+}
+
+#[test]
+fn escaped_text_in_json_matches_when_times_are_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("e.jsonl", "{\"ts\":\"2024-03-01T10:00:00Z\",\"msg\":\"f\\u00fcr \\/a\"}\n");
+    assert_eq!(counts(&sandbox, "bread --match 'für /a' --count-by 1d e.jsonl"), "1 2024-03-01\n");
+    sandbox.sh("bread --match 'für /a' --since 2024-03-01 e.jsonl").exits(0).says("msg");
+}
+
+#[test]
+fn commas_between_pairs_and_an_empty_log_change_no_count() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("log", "")
+        .write("log.1", "user=\"bo\", status=500\nuser=al, status=500, try=1\n");
+    assert_eq!(counts(&sandbox, "bread --count-by status log log.1"), "2 500\n");
+    let record = "{\"user\":\"bo\",\"status\":500}\n";
+    assert_eq!(counts(&sandbox, "bread --where user=bo log.1"), record);
+}

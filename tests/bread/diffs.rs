@@ -217,3 +217,20 @@ fn a_change_of_type_is_named_and_counted_once() {
     let retype = "cd a; git init -q; git add .; rm z; ln -s big z; seq 3000 >big";
     sandbox.sh(&format!("{retype}; git diff | bread")).says("showing 1 whole, of 2");
 }
+
+#[test]
+fn a_file_on_one_side_has_the_path_that_a_changed_one_would() {
+    let sandbox = Sandbox::new();
+    sandbox.write("o/src/a", "1\n").write("n/src/a", "2\n").write("n/src/new.c", "3\n");
+    sandbox.sh("diff -ru o n | bread --path 'src/**'").says("+2").says("Only in n/src: new.c");
+}
+
+#[test]
+fn the_conflicts_of_a_merge_done_again_are_a_diff() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r/f", "1\n");
+    let merge = "git init -qb a; git add f; git commit -qm 1; git branch b; echo 2 >f; git commit -qam 2; \
+                 git checkout -q b; echo 3 >f; git commit -qam 3; git merge a; echo 4 >f; git commit -qam 4";
+    sh(&sandbox, merge).exits(0);
+    sh(&sandbox, "git show --remerge-diff | bread --summary").says("1 file").says("M +1 -5");
+}

@@ -63,6 +63,10 @@ const KINDS: &[Family] = &[
 ];
 
 impl InputKind {
+    pub fn is_json(self) -> bool {
+        matches!(self, Self::Document(Format::Json | Format::JsonLines))
+    }
+
     /// Reads the value of `--as`.
     pub fn named(name: &str) -> Result<Self, String> {
         let name = name.to_lowercase();

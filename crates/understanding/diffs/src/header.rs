@@ -88,8 +88,14 @@ impl Header {
     }
 
     fn read_detail(&mut self, line: &[u8]) -> bool {
-        const IGNORED: [&str; 5] =
-            ["index ", "old mode ", "mode ", "similarity index ", "dissimilarity index "];
+        const IGNORED: [&str; 6] = [
+            "index ",
+            "old mode ",
+            "mode ",
+            "similarity index ",
+            "dissimilarity index ",
+            "remerge ",
+        ];
         let after = |prefix: &str| line.strip_prefix(prefix.as_bytes());
         let file = &mut self.file;
         if self.has_old_name {
@@ -144,6 +150,8 @@ fn read_one_liner(file: &mut File, line: &[u8]) -> Option<()> {
     } else if let Some(place) = after("Only in ") {
         let (folder, name) = place.split_once_str(": ")?;
         file.path = [folder.strip_suffix(b"/").unwrap_or(folder), b"/", name].concat();
+        // The changed files beside it go by their paths below the folders that were compared.
+        file.spelled[1] = below_top(&file.path).unwrap_or_default().to_vec();
         file.status = Status::OneSided;
     } else if let Some(name) = after("* Unmerged path ") {
         (file.path, file.status) = (unquoted(name), Status::Unmerged);
@@ -155,9 +163,12 @@ fn read_one_liner(file: &mut File, line: &[u8]) -> Option<()> {
     Some(())
 }
 
+fn below_top(name: &[u8]) -> Option<&[u8]> {
+    Some(name.split_once_str("/")?.1)
+}
+
 /// The path that both names have, after their first folders if those differ.
 fn common_path<'a>(old: &'a [u8], new: &'a [u8]) -> Option<&'a [u8]> {
-    let below_top = |name: &'a [u8]| Some(name.split_once_str("/")?.1);
     if old == new { Some(new) } else { below_top(new).filter(|&path| Some(path) == below_top(old)) }
 }
 

@@ -20,6 +20,8 @@ pub struct Query<'a> {
     pub values_of: Option<&'a str>,
     /// A row for each record, also where no field is named and the records are in an array.
     pub by_record: bool,
+    /// The rows will be counted, and not shown.
+    pub is_counted: bool,
     /// Rows are wanted as the input arrives, so nothing waits for a full block of it.
     pub eager: bool,
     pub part: Part<'a>,

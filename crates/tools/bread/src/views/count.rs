@@ -7,7 +7,7 @@ use std::time::Duration;
 use bounded_base::view::{self, Given, Row, Sink, relay};
 use bounded_base::{Error, Exit, Result, Sort, counted, escape};
 use bounded_counting::{Batch, Counter};
-use bounded_documents::{Format, Heading, RowLines, without_needless_escapes};
+use bounded_documents::{Heading, RowLines, without_needless_escapes};
 use bounded_input::{Feed, Lines, Peek};
 use bounded_logs::Histogram;
 use bounded_page::Page;
@@ -19,7 +19,7 @@ use super::matching::Search;
 use super::request::{Request, no_ranges};
 use super::rows::Rows;
 use super::{paging, records, table, timed};
-use crate::kinds::{InputKind, SAMPLE};
+use crate::kinds::SAMPLE;
 use crate::sources::Sources;
 use crate::span::Span;
 
@@ -106,9 +106,10 @@ impl<'a> Count<'a> {
         let has_own_rows = view.transforms() || view.errors || input.target.span != Span::Whole;
         match self {
             Self::Times(histogram) if !has_own_rows && !timed::is_tree(input) => {
-                let heading = timed::heading(input);
+                let (heading, kind) = (timed::heading(input), input.kind);
                 let matcher = |line: &[u8]| {
-                    timed::original(heading.as_ref(), line).is_some_and(|line| request.passes(line))
+                    timed::original(heading.as_ref(), line)
+                        .is_some_and(|line| request.line_passes(kind, line))
                 };
                 let (window, matcher) = (request.window.as_ref(), pattern.map(|_| &matcher as _));
                 timed::as_log(input, heading.as_ref(), RowLines::Joined, remarks, |log, remarks| {
@@ -134,9 +135,7 @@ impl<'a> Count<'a> {
             }
             Self::Values(key, counter) => {
                 let deadline = input.deadline;
-                let is_json =
-                    matches!(input.kind, InputKind::Document(Format::Json | Format::JsonLines));
-                let unescapes = is_json && pattern.is_some();
+                let unescapes = input.kind.is_json() && pattern.is_some();
                 let copies = PerThread::new((key.clone(), pattern.cloned()));
                 let inspect = |block: &[u8]| {
                     deadline.check()?;

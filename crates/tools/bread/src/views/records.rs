@@ -74,6 +74,8 @@ pub(super) fn select(
             return Err(no_records("HTML", "--text gives its text"));
         }
         InputKind::Code(language) => language.name(),
+        // A log is empty just after its rotation.
+        _ if input.start().is_empty() && values_of.is_some() => return Ok(()),
         _ if known_format(input).is_none() => "plain text",
         _ => return read(request, values_of, input, sink),
     };
@@ -108,6 +110,7 @@ fn read(
         summary: view.summary,
         values_of,
         by_record: view.period().is_some(),
+        is_counted: view.count_by.is_some(),
         eager: request.eager && input.region.is_none(),
         part: Part::Whole,
     };

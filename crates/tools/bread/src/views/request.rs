@@ -4,11 +4,13 @@ use std::os::unix::ffi::OsStrExt;
 use std::sync::Mutex;
 
 use bounded_base::{Error, Result, Sort};
+use bounded_documents::without_needless_escapes;
 use bounded_logs::Window;
 use bounded_page::Page;
 use bounded_pattern::{Doubt, Doubts, Options, Pattern};
 
 use crate::args::{Reading, View};
+use crate::kinds::InputKind;
 use crate::span::Span;
 use crate::target::Target;
 
@@ -57,6 +59,11 @@ impl<'a> Request<'a> {
             self.check_doubts(text, |other| pattern.is_match(other));
         }
         passes
+    }
+
+    /// The same for a line of an input of this kind. Writers of JSON differ in what they escape.
+    pub fn line_passes(&self, kind: InputKind, line: &[u8]) -> bool {
+        self.passes(&if kind.is_json() { without_needless_escapes(line) } else { line.into() })
     }
 
     /// Looks for what may hide a match in `text`. `matches_more` tries another form of it.

@@ -33,10 +33,11 @@ pub(super) fn run(request: &Request<'_>, input: &mut Input<'_>, sink: &mut dyn S
     if !filters && (first, last) == (1, u64::MAX) {
         return (view.run)(request, input, sink);
     }
+    let kind = input.kind;
     let mut filter = relay(sink, |given, sink| match given {
         Given::Header(text) => sink.header(text),
         Given::Row(row) if row.line.is_some_and(|line| line < first || line > last) => Ok(()),
-        Given::Row(row) if filters && !request.passes(row.text) => Ok(()),
+        Given::Row(row) if filters && !request.line_passes(kind, row.text) => Ok(()),
         Given::Row(row) => sink.row(row),
     });
     (view.run)(request, input, &mut filter)

@@ -3,7 +3,7 @@
 mod syntax;
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::sync::Mutex;
 
 use bounded_base::counted;
@@ -17,6 +17,8 @@ use crate::format::Format;
 use crate::json::{self, Source};
 use crate::query::{Matcher, Part, Query};
 
+/// The field that carries a line itself through the engine.
+const WHOLE_LINE: &str = "_line";
 const UNPOISONED: &str = "no thread panics";
 
 pub fn records(input: &mut dyn Read, query: &Query, sink: &mut dyn Sink) -> Result<()> {
@@ -24,12 +26,21 @@ pub fn records(input: &mut dyn Read, query: &Query, sink: &mut dyn Sink) -> Resu
         Part::From { offset, line, .. } => (Lines::new(input).starting_at(line, offset), offset),
         _ => (Lines::new(input), 0),
     };
-    // A count shows no records, so its `--match` is about the lines as they are written.
-    let matcher = query.matcher.filter(|_| query.values_of.is_some());
-    let query = &Query { matcher: query.matcher.filter(|_| matcher.is_none()), ..*query };
+    // A count shows no records, so it is about the lines as they are written.
+    let matcher = query.matcher.filter(|_| query.is_counted || query.values_of.is_some());
+    let gives_lines = query.is_counted
+        && query.values_of.is_none()
+        && query.fields.is_empty()
+        && query.path.is_none();
+    let query = &Query {
+        matcher: query.matcher.filter(|_| matcher.is_none()),
+        values_of: query.values_of.or(gives_lines.then_some(WHOLE_LINE)),
+        ..*query
+    };
     let origins = &Origins::default();
     let (json, given, unpaired, clipped) = Default::default();
-    let mut reader = AsJson { lines, matcher, origins, made, json, given, unpaired, clipped };
+    let mut reader =
+        AsJson { lines, matcher, gives_lines, origins, made, json, given, unpaired, clipped };
     let mut with_file_offsets = relay(sink, |given, sink| match given {
         // A later page must know its first row again, however long the engine held that back.
         Given::Row(row) if row.restart == Some(made) => sink.row(row),
@@ -74,6 +85,7 @@ impl Origins {
 struct AsJson<'r, 'q> {
     lines: Lines<&'r mut dyn Read>,
     matcher: Option<Matcher<'q>>,
+    gives_lines: bool,
     origins: &'q Origins,
     /// The offset that the engine gives the end of `json`.
     made: u64,
@@ -92,6 +104,12 @@ impl Read for AsJson<'_, '_> {
             self.given = 0;
             if self.matcher.is_none_or(|matches| matches(line.text)) {
                 if push_record(line.text, &mut self.json) {
+                    if self.gives_lines {
+                        self.json.pop();
+                        write!(self.json, r#","{WHOLE_LINE}":"#)?;
+                        json::push_quoted(line.text.trim_ascii_end(), &mut self.json);
+                        self.json.push(b'}');
+                    }
                     self.origins.add(self.made, line.offset);
                 } else if !line.text.trim_ascii().is_empty() {
                     self.unpaired.get_or_insert((0, line.number)).0 += 1;

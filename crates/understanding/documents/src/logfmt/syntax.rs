@@ -20,18 +20,33 @@ enum Token<'l> {
 fn tokens(mut line: &[u8]) -> impl Iterator<Item = Token<'_>> {
     std::iter::from_fn(move || {
         line = line.trim_ascii_start();
-        let key =
-            line.iter().take_while(|&&byte| byte > b' ' && !matches!(byte, b'=' | b'"')).count();
-        let is_pair = key > 0 && line.get(key) == Some(&b'=');
+        let key = key_length(line);
+        let is_pair = key > 0;
         let (key, rest) = if is_pair { (&line[..key], &line[key + 1..]) } else { (&[][..], line) };
         let length = quoted_length(rest)
             .unwrap_or_else(|| rest.iter().take_while(|byte| !byte.is_ascii_whitespace()).count());
         line = &rest[length..];
         match is_pair {
-            true => Some(Token::Pair(key, &rest[..length])),
+            // Many programs put a comma between their pairs.
+            true if length > 1
+                && rest[length - 1] == b','
+                && key_length(line.trim_ascii_start()) > 0 =>
+            {
+                Some(Token::Pair(key, &rest[..length - 1]))
+            }
+            true => {
+                line = line.strip_prefix(b", ").unwrap_or(line);
+                Some(Token::Pair(key, &rest[..length]))
+            }
             false => (length > 0).then(|| Token::Word(&rest[..length])),
         }
     })
+}
+
+/// The length of the key that `text` starts with, or 0 if it starts no pair.
+fn key_length(text: &[u8]) -> usize {
+    let length = text.iter().take_while(|&&it| it > b' ' && !matches!(it, b'=' | b'"')).count();
+    if text.get(length) == Some(&b'=') { length } else { 0 }
 }
 
 /// The length of the quoted string that `text` starts with. One that does not close takes the rest.

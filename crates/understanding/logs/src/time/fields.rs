@@ -60,7 +60,8 @@ pub(super) fn field_before(before: &[u8]) -> Option<&[u8]> {
     let field = before.strip_suffix(b"\"").unwrap_or(before).trim_ascii_end();
     let start = match field {
         [name @ .., b'"', b':'] | [name @ .., b'"', b' ', b':'] => memchr::memrchr(b'"', name)?,
-        [name @ .., b'='] => memchr::memrchr(b' ', name).map_or(0, |space| space + 1),
+        // grep puts a file's name or a line's number and a colon before the first pair.
+        [name @ .., b'='] => memchr::memrchr2(b' ', b':', name).map_or(0, |at| at + 1),
         _ => return None,
     };
     (field.len() - start <= 40).then(|| &field[start..])
