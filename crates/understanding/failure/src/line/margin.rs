@@ -1,9 +1,10 @@
 //! What a CI service, a logger or a runner of several jobs puts before each line. It hides the
 //! line's indentation, and what stands first in it.
 
-use bounded_base::vocabulary::{Meaning, gravest};
+use bounded_base::vocabulary::{Meaning, gravest, mentions};
 
 use super::form::after_digits;
+use super::identity::without_duration;
 
 /// How far into a line the time may begin, after fields such as a job's name.
 const MAX_FIELDS_BYTES: usize = 200;
@@ -12,10 +13,19 @@ const MAX_FIELDS_BYTES: usize = 200;
 pub(super) fn without_labels(mut line: &[u8]) -> &[u8] {
     while let Some(rest) = after_label(line)
         && gravest(&line[..line.len() - rest.len()]).is_none_or(|it| it < Meaning::Warning)
+        && !is_bare_verdict(rest)
     {
         line = after_time(rest).unwrap_or(rest);
     }
     line
+}
+
+/// What stands before a bare verdict is the name of the thing that failed.
+fn is_bare_verdict(text: &[u8]) -> bool {
+    let has_word = |text: &[u8]| text.iter().any(u8::is_ascii_alphabetic);
+    mentions(without_duration(text)).next().is_some_and(|word| {
+        word.meaning >= Meaning::Failure && !has_word(word.before) && !has_word(word.after)
+    })
 }
 
 /// The forms are `[web]`, `web-1 |`, `web:test:` and `packages/web test:`.
