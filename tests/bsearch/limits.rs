@@ -91,6 +91,19 @@ fn files_that_vanish_are_counted_and_no_error() {
 }
 
 #[test]
+fn a_search_that_stops_right_below_a_group_still_parts_it_from_the_next() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("(echo 0; echo 77777; seq 4000000 | tr 7 8; echo 77777) >n").exits(0);
+    // With -p, a later page starts below the last row, wherever the time ran out.
+    let query = r"-p -C1 '(7)\1{4}' n";
+    let first = sandbox.sh(&format!("bsearch --timeout 5ms {query}"));
+    let claims = first.exits(2).all();
+    assert!(!claims.contains("1 matching line in 0 files") && !claims.contains("the last match"));
+    let later = sandbox.sh(&(first.next_command().unwrap() + " --timeout 60s"));
+    assert_eq!(first.data() + &later.data(), sandbox.sh("grep -nC1 77777 n").out);
+}
+
+#[test]
 fn a_search_that_runs_out_of_time_can_be_continued() {
     let sandbox = Sandbox::new();
     sandbox.sh("mkdir -p a b; seq 400000 >a/n; cp a/n b/n; echo 77777 >c").exits(0);

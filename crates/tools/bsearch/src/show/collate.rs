@@ -52,7 +52,10 @@ impl<'a> Collator<'a> {
         outliner: Option<Outliner>,
         start: Option<Start>,
     ) -> Self {
-        let separate = start.as_ref().is_some_and(|start| start.place.within.separated);
+        // A page may start right below the last row, and yet have its first row further down.
+        let separate = start
+            .as_ref()
+            .is_some_and(|Start { place, .. }| place.within.separated || !place.first_of_file);
         Self {
             search,
             lines: Lines {
@@ -140,6 +143,7 @@ impl<'a> Collator<'a> {
         let error = self.lines.rows.printer.pager.page().out_of_time();
         self.frame.errors.insert(0, error.message);
         self.frame.uncounted = true;
+        self.summary.cut_short(self.lines.file.selected > 0);
         let place = match self.start.take() {
             Some(unreached) if unreached.place.path == path => unreached.place.into(),
             _ => {

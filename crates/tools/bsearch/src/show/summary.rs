@@ -97,6 +97,12 @@ impl Summary {
         self.open_folders.iter_mut().for_each(|(_, count)| *count += lines);
     }
 
+    /// The search stops early, perhaps in a file that has had matches. Its last match is unknown.
+    pub fn cut_short(&mut self, in_matching_file: bool) {
+        self.file_count += u64::from(in_matching_file);
+        self.last_line = 0;
+    }
+
     fn close_folders(&mut self, keep: usize) {
         while let Some((end, count)) = self.open_folders.pop_if(|(end, _)| *end > keep) {
             self.folders.add(&self.last_path[..end], count);
