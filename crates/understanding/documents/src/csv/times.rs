@@ -35,9 +35,10 @@ impl TimeColumns {
             &|column| has_form(column, &[Form::DateAndTime, Form::Date]),
             &|column| named(column) == Named::Time && has_form(column, &[Form::Epoch]),
         ];
-        let columns = kinds.iter().map(|fits| (0..names.len()).filter(|&at| fits(at)).collect());
+        let mut columns =
+            kinds.iter().map(|fits| (0..names.len()).filter(|&at| fits(at)).collect());
         let dates: Vec<usize> =
-            { columns }.find(|found: &Vec<_>| !found.is_empty()).unwrap_or_default();
+            columns.find(|found: &Vec<_>| !found.is_empty()).unwrap_or_default();
         let clock =
             dates.first().filter(|&&date| has_form(date, &[Form::Date])).and_then(|&date| {
                 let is_time = |at: &usize| names[*at].eq_ignore_ascii_case("time");

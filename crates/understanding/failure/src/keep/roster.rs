@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use bounded_base::hash::{Map, mix, mix_bytes};
+use bounded_input::ROW_MARK;
 
 use super::sample::Line;
 use crate::line::{self, FailureKind, contains, place};
@@ -15,8 +16,6 @@ const LISTED_BYTES: usize = 16 << 20;
 const DETAIL_LINES: u64 = 12;
 /// How far above a bare `12:5` the name of its file is looked for.
 const HEADING_LINES: usize = 200;
-/// In a listing, this stands between an entry's line and the one that completes it.
-const LINE_BREAK: &str = " ⏎ ";
 
 /// A line that names a failure.
 pub struct Entry {
@@ -103,7 +102,8 @@ impl Roster {
         if self.listing.as_ref().is_some_and(|(lines, _)| !lines.contains(&line.number)) {
             return Noted::LeftOut;
         }
-        let indented = line::judged(line.text);
+        let labelled = line::undated(line.text);
+        let indented = line::without_labels(labelled);
         let text = indented.trim_ascii();
         let place = place::below(after.clone())
             .or_else(|| place::above(before.clone().map(|line| line.text)));
@@ -117,7 +117,7 @@ impl Roster {
         };
         let context = mix_bytes(0, completion);
         // The same words from two jobs are two failures, so the label counts here.
-        let labelled = line::undated(line.text).trim_ascii();
+        let labelled = labelled.trim_ascii();
         let timeless = line::timeless_identity(labelled).map(|key| mix(key, context));
         let exact = || mix(line::identity(labelled), context);
         let known = timeless.and_then(|key| self.by_identity.get(&key));
@@ -175,7 +175,7 @@ impl Roster {
             let start = texts.len();
             texts.extend_from_slice(text);
             if !completion.is_empty() && omitted_bytes == 0 {
-                texts.extend_from_slice(LINE_BREAK.as_bytes());
+                texts.extend_from_slice(ROW_MARK.as_bytes());
                 texts.extend_from_slice(completion);
             }
             start as u32..texts.len() as u32

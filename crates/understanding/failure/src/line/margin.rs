@@ -10,7 +10,7 @@ use super::identity::without_duration;
 const MAX_FIELDS_BYTES: usize = 200;
 
 /// The line without the labels that say which job wrote it, and without a time after them.
-pub(super) fn without_labels(mut line: &[u8]) -> &[u8] {
+pub(crate) fn without_labels(mut line: &[u8]) -> &[u8] {
     while let Some(rest) = after_label(line)
         && gravest(&line[..line.len() - rest.len()]).is_none_or(|it| it < Meaning::Warning)
         && !is_bare_verdict(rest)

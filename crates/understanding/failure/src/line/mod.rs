@@ -11,6 +11,7 @@ pub(crate) mod wording;
 pub(crate) use cues::{Cue, Cues};
 pub(crate) use form::{contains, is_list_item, starts_with_position};
 pub(crate) use identity::{identity, timeless_identity, without_duration};
+pub(crate) use margin::without_labels;
 pub(crate) use verdict::FailureKind;
 
 /// Only the start of a line is judged, since only that could be shown.
@@ -23,5 +24,5 @@ pub(crate) fn undated(line: &[u8]) -> &[u8] {
 
 /// The part of a line that is judged: its start, without a time or a job's label in front.
 pub(crate) fn judged(line: &[u8]) -> &[u8] {
-    margin::without_labels(undated(line))
+    without_labels(undated(line))
 }

@@ -64,8 +64,9 @@ fn elect(text: &[u8]) -> Option<StampPosition> {
             }
         }
     }
+    let are_records = text.trim_ascii_start().starts_with(b"{");
     let scored = votes.into_iter().filter_map(|(place, votes)| {
-        let (weight, least_percent) = credit(&place, text.trim_ascii_start().starts_with(b"{"))?;
+        let (weight, least_percent) = credit(&place, are_records)?;
         (votes * 100 >= unindented * least_percent).then_some((place, votes * weight))
     });
     // Of equals, the last is taken: reversing makes that the leftmost.
